@@ -1,0 +1,33 @@
+"""The `taraza` command: Django's commands, plus those that need no store and so start without Django."""
+
+import os
+import sys
+from importlib import import_module
+
+from core.errors import Refused
+
+STANDALONE = {"verify": "annotation.verification"}
+
+
+def main(argv: list[str] | None = None) -> None:
+    argv = sys.argv if argv is None else argv
+    try:
+        if len(argv) > 1 and argv[1] in STANDALONE:
+            import_module(STANDALONE[argv[1]]).main(argv[2:])
+        else:
+            _manage(argv)
+    except Refused as refusal:
+        sys.exit(str(refusal))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _manage(argv: list[str]) -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
+    try:
+        execute_from_command_line(argv)
+    except OperationalError as error:
+        raise Refused(f"The database did not answer: {error}") from error

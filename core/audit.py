@@ -1,0 +1,54 @@
+"""The audit trail: hash-chained events, each written in the transaction of the change that it records."""
+
+from collections.abc import Iterator
+
+from django.db import connection
+from django.db.models import F
+from django.utils import timezone
+
+from core.canonical import canonical_json
+from core.models import AuditChain, AuditEvent, User
+
+SITE = "site"  # the chain for whatever belongs to no set
+
+
+def lock(chain: str) -> AuditChain:
+    """Hold a chain until the transaction ends. Take a set's chain before SITE, never after."""
+    return AuditChain.objects.select_for_update(no_key=True).get_or_create(name=chain)[0]
+
+
+def record(
+    chain: str, actor: User | None, action: str, subject: str, *, before: object = None, after: object = None
+) -> AuditEvent:
+    """Append an event. `action` is a permanent code; an actor of None is a command or a job."""
+    assert connection.in_atomic_block, "An event belongs in the transaction of its change."
+    end = lock(chain)
+    event = AuditEvent(
+        chain=end,
+        position=end.length + 1,
+        at=timezone.now(),
+        actor=actor,
+        action=action,
+        subject=subject,
+        before=canonical_json(before),
+        after=canonical_json(after),
+    )
+    event.hash = event.hash_after(end.head)
+    event.save(force_insert=True)
+    AuditChain.objects.filter(pk=end.pk).update(length=event.position, head=event.hash)
+    return event
+
+
+def faults(chain: AuditChain) -> Iterator[str]:
+    """Recompute a chain up to the end that was read, so that people may work meanwhile."""
+    head, position = "", 0
+    for event in chain.auditevent_set.filter(position__lte=chain.length).order_by("position").iterator():
+        if event.position != position + 1:
+            yield f"{chain}: events are missing between {position} and {event.position}."
+        elif event.hash != event.hash_after(head):
+            yield f"{chain}: event {event.position} does not match its hash."
+        head, position = event.hash, event.position
+    if (position, head) != (chain.length, chain.head):
+        yield f"{chain}: the chain should end at event {chain.length} with hash {chain.head}."
+    if AuditEvent.objects.filter(chain=chain, position__gt=F("chain__length")).exists():
+        yield f"{chain}: there are events past the chain's recorded end."

@@ -1,0 +1,20 @@
+"""One spelling of JSON for whatever is hashed, and one for files that people read."""
+
+import hashlib
+import json
+
+
+def canonical_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+
+
+def readable_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+
+
+def sha256(content: str | bytes) -> str:
+    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
+
+
+def digest(value: object) -> str:
+    return sha256(canonical_json(value))

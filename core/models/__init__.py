@@ -1,0 +1,6 @@
+from core.models.accounts import ApiToken, Language, User
+from core.models.audit import AuditChain, AuditEvent
+from core.models.jobs import Job
+from core.models.receipts import Receipt
+
+__all__ = ["ApiToken", "AuditChain", "AuditEvent", "Job", "Language", "Receipt", "User"]

@@ -1,0 +1,44 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from core.models.accounts import User
+
+
+class Job(models.Model):
+    class Kind(models.TextChoices):
+        """Each is run by the function that an app's `jobs` module registers under this name."""
+
+        INDEX = "index", _("Indexing")
+        POOL = "pool", _("Search for candidates")
+        BASELINE = "baseline", _("Baseline")
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Queued")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    kind = models.CharField(max_length=30, choices=Kind)
+    arguments = models.JSONField(default=dict)
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    done = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+    error = models.TextField(default="")
+    attempts = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    # Queued: when to send its message again. Running: when its worker counts as lost.
+    lease_until = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} #{self.pk}"
+
+    @property
+    def pending(self) -> bool:
+        return self.state in (Job.State.QUEUED, Job.State.RUNNING)
+
+    @property
+    def failed(self) -> bool:
+        return self.state == Job.State.FAILED
