@@ -1,0 +1,149 @@
+"""Search systems: named ways to rank documents, each a line of immutable versions."""
+
+import json
+import re
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Max, QuerySet
+from django.utils.translation import gettext as _
+
+from core import audit
+from core.accounts import require_engineer
+from core.errors import Refused
+from core.models import AuditEvent, User
+from search.analysis import ANALYSER_VERSION
+from search.models import System, SystemVersion
+
+DEFAULT_WEIGHTS = {"title": 0.3, "heading": 0.7, "text": 1.0}
+MAX_WEIGHT = 100
+
+_NAME = re.compile(r"[-A-Za-z0-9_]{1,50}")
+_INSTALLED = "system.installed"
+
+
+def current() -> SystemVersion:
+    return _latest().get(system__is_current=True)
+
+
+def active() -> list[SystemVersion]:
+    return list(_latest().filter(system__is_active=True))
+
+
+def named(name: str) -> SystemVersion:
+    versions = {version.system.name: version for version in _latest()}
+    if name not in versions:
+        raise Refused(
+            _("No search system is named “%(name)s”. Known systems: %(known)s.")
+            % {"name": name, "known": ", ".join(versions)}
+        )
+    return versions[name]
+
+
+@transaction.atomic
+def save(actor: User | None, name: str, kind: str, config: dict[str, Any]) -> SystemVersion:
+    """Create a system, or its next version. Saving what the latest version already holds makes none."""
+    require_engineer(actor)
+    if problems := _problems(name, kind, config):
+        raise Refused(*problems)
+    audit.lock(audit.SITE)
+    latest = _latest().filter(system__name=name).first()
+    config = _complete(config["weights"])
+    if latest and (latest.kind, latest.config) == (kind, config):
+        return latest
+    system = latest.system if latest else System.objects.create(name=name)
+    version = system.versions.create(number=latest.number + 1 if latest else 1, kind=kind, config=config)
+    action, before = ("system.changed", latest.describe()) if latest else ("system.created", None)
+    _record(actor, action, system, before, version.describe())
+    return version
+
+
+@transaction.atomic
+def make_current(actor: User | None, system: System) -> None:
+    """Make a system the team's search, which also makes it fill pools."""
+    require_engineer(actor)
+    audit.lock(audit.SITE)
+    before = current()
+    if before.system != system:
+        System.objects.filter(is_current=True).update(is_current=False)
+        System.objects.filter(pk=system.pk).update(is_current=True, is_active=True)
+        _record(actor, "system.made_current", system, before.describe(), current().describe())
+    system.refresh_from_db()
+
+
+@transaction.atomic
+def set_active(actor: User | None, system: System, active: bool) -> None:
+    require_engineer(actor)
+    audit.lock(audit.SITE)
+    system.refresh_from_db()
+    if system.is_active == active:
+        return
+    if system.is_current:
+        raise Refused(_("The current system always fills pools. Make another system current first."))
+    system.is_active = active
+    system.save(update_fields=["is_active"])
+    action = "system.activated" if active else "system.deactivated"
+    _record(actor, action, system, {"is_active": not active}, {"is_active": active})
+
+
+def changes_since(moment: datetime) -> list[dict[str, Any]]:
+    """What people did to systems from that moment on, oldest first."""
+    events = AuditEvent.objects.filter(chain=audit.SITE, action__startswith="system.", at__gte=moment)
+    return [
+        {
+            "at": event.at.isoformat(timespec="seconds"),
+            "actor": event.actor.username if event.actor else None,
+            "action": event.action,
+            "system": event.subject.removeprefix("system:"),
+            "before": json.loads(event.before),
+            "after": json.loads(event.after),
+        }
+        for event in events.exclude(action=_INSTALLED).select_related("actor").order_by("position")
+    ]
+
+
+def _latest() -> QuerySet[SystemVersion]:
+    if not System.objects.exists():
+        _install()
+    versions = SystemVersion.objects.alias(last=Max("system__versions__number")).filter(number=F("last"))
+    return versions.select_related("system").order_by("system__name")
+
+
+@transaction.atomic
+def _install() -> None:
+    audit.lock(audit.SITE)
+    if not System.objects.exists():
+        system = System.objects.create(name="lexical", is_current=True)
+        version = system.versions.create(
+            number=1, kind=SystemVersion.Kind.LEXICAL.value, config=_complete(DEFAULT_WEIGHTS)
+        )
+        _record(None, _INSTALLED, system, None, version.describe())
+
+
+def _record(actor: User | None, action: str, system: System, before: object, after: object) -> None:
+    audit.record(audit.SITE, actor, action, f"system:{system.name}", before=before, after=after)
+
+
+def _complete(weights: dict[str, float]) -> dict[str, Any]:
+    return {"analyser": ANALYSER_VERSION, "weights": {field: float(weights[field]) for field in weights}}
+
+
+def _problems(name: str, kind: str, config: dict[str, Any]) -> list[str]:
+    problems = []
+    if not _NAME.fullmatch(name):
+        problems.append(_("A system's name has up to 50 Latin letters, digits, hyphens or underscores."))
+    if kind not in SystemVersion.Kind.values:
+        problems.append(_("There is no kind of system called “%(kind)s”.") % {"kind": kind})
+    for key in sorted(config.keys() - {"analyser", "weights"}):
+        problems.append(_("A system has no setting called “%(key)s”.") % {"key": key})
+    if config.get("analyser", ANALYSER_VERSION) != ANALYSER_VERSION:
+        problems.append(_("The only analyser here is version %(version)d.") % {"version": ANALYSER_VERSION})
+    weights = config.get("weights")
+    if not isinstance(weights, dict) or weights.keys() != DEFAULT_WEIGHTS.keys():
+        problems.append(_("Give a weight for each of: %(fields)s.") % {"fields": ", ".join(DEFAULT_WEIGHTS)})
+    elif not all(type(weight) in (int, float) and 0 <= weight <= MAX_WEIGHT for weight in weights.values()):
+        problems.append(_("A weight is a number from 0 to %(limit)d.") % {"limit": MAX_WEIGHT})
+    elif not any(weights.values()):
+        problems.append(_("At least one weight must be above zero."))
+    return problems
