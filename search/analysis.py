@@ -5,12 +5,13 @@ import threading
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
 from search import kyrgyz
 
-# Raise this whenever any text would get other tokens: indexes and systems record the version they were made for.
+# Raise this whenever any text would get other tokens. Indexes and systems record the version they need.
 ANALYSER_VERSION = 1
 MAX_TOKEN_LENGTH = 60
 
@@ -53,11 +54,14 @@ def spans(text: str, language: str) -> list[tuple[int, int, str]]:
     ]
 
 
-def readings(text: str, languages: Sequence[str]) -> list[tuple[str, ...]]:
-    """For each distinct word that is a stop word in none of the languages, its tokens in all of them."""
+def query_tokens(text: str, languages: Sequence[str]) -> list[str]:
+    """The distinct tokens of a query in all these languages, without the stop words of any.
+
+    Kyrgyz and Russian share many words but stem them differently, and people mix the two in one query.
+    """
     words = (word for written in _WORD.findall(text) for word in _plain_words(written))
-    found = ([_word_tokens(word, language) for language in languages] for word in words)
-    return list(dict.fromkeys(tuple(sorted({t for (t,) in each})) for each in found if all(each)))
+    readings = ([_word_tokens(word, language) for language in languages] for word in dict.fromkeys(words))
+    return list(dict.fromkeys(token for reading in readings if all(reading) for token in chain(*reading)))
 
 
 def _plain_words(written: str) -> list[str]:

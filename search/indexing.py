@@ -1,0 +1,132 @@
+"""Keeping the lexical index in step with the corpus.
+
+A build fills a new index under a random name and then marks its row live, so nobody sees half of one.
+"""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from core import audit, jobs
+from core.accounts import require_engineer
+from core.canonical import digest
+from core.models import Job, User
+from search import engines
+from search.analysis import ANALYSER_VERSION, tokens
+from search.engines.base import Entry
+from search.errors import SearchFailed, unusable_index
+from search.locking import corpus_lock
+from search.models import Corpus, Edition, Fragment, LexicalIndex
+
+PAGE = 1000  # fragments read at a time
+
+
+@dataclass(frozen=True)
+class IndexState:
+    corpus_fingerprint: str
+    index_fingerprint: str  # of the corpus that was indexed, the analyser and the engine; "" without an index
+    documents: int
+    complete: bool
+
+
+def state() -> IndexState:
+    """What the database knows. Only a search, or `needs_building`, asks the engine."""
+    corpus, index = Corpus.read(), LexicalIndex.live()
+    held = digest([index.corpus_fingerprint, index.analyser, index.engine]) if index else ""
+    wanted = digest([corpus.fingerprint, ANALYSER_VERSION, engines.configured_name()])
+    complete = bool(corpus.documents) and not corpus.importing and held == wanted
+    return IndexState(corpus.fingerprint, held, corpus.documents, complete)
+
+
+def needs_building() -> bool:
+    try:
+        check(LexicalIndex.live())
+    except SearchFailed:
+        return True
+    return not state().complete
+
+
+def check(index: LexicalIndex | None) -> LexicalIndex:
+    """The index, if this program can search it and the engine holds all of it."""
+    if not index:
+        raise SearchFailed(_("There is no search index yet. Load a corpus with `taraza import_corpus`."))
+    if index.engine != engines.configured_name():
+        raise unusable_index(_("The search index was built for another engine."))
+    if index.analyser != ANALYSER_VERSION:
+        raise unusable_index(_("The search index was built with another version of the analyser."))
+    if engines.configured().count(index.name) != index.fragments:
+        raise unusable_index(_("The search index does not hold every fragment."))
+    return index
+
+
+@transaction.atomic
+def request_rebuild(actor: User | None) -> Job:
+    require_engineer(actor)
+    audit.record(audit.SITE, actor, "index.rebuild_requested", "index")
+    return jobs.enqueue(Job.Kind.INDEX, actor, force=True)
+
+
+def build(progress: jobs.Progress, *, force: bool) -> None:
+    with corpus_lock():
+        if not (force or needs_building()):  # Another job did it while this one waited.
+            return
+        corpus = Corpus.read()
+        if not corpus.documents:
+            raise SearchFailed(_("The corpus is empty. Load one with `taraza import_corpus`."))
+        _drop_unused()
+        languages = Edition.objects.values_list("language", flat=True).distinct()
+        index = LexicalIndex.objects.create(
+            name=f"taraza-{secrets.token_hex(12)}",
+            engine=engines.configured_name(),
+            analyser=ANALYSER_VERSION,
+            corpus_fingerprint=corpus.fingerprint,
+            languages=sorted(languages),
+            fragments=_searched().count(),
+        )
+        engines.configured().build(index.name, _entries(progress, index.fragments))
+        _publish(check(index))
+        _drop_unused()
+
+
+def article_id(code: str, article: str) -> str:
+    """Text outside any article goes by the document's code."""
+    return f"{code}#{article}" if article else code
+
+
+def _searched() -> QuerySet[Fragment]:
+    return Fragment.objects.filter(edition__is_latest=True)
+
+
+def _entries(progress: jobs.Progress, total: int) -> Iterator[Entry]:
+    # In pages, because an open SQLite cursor would pin a snapshot and make the progress writes fail.
+    rows = _searched().order_by("pk")
+    of_edition = ("edition__document__code", "edition__language", "edition__title")
+    columns = ("pk", "article", "section", "heading", "text", *of_edition)
+    last = done = 0
+    while page := list(rows.filter(pk__gt=last).values_list(*columns)[:PAGE]):
+        for pk, article, section, heading, text, code, language, title in page:
+            fields = {"title": title, "heading": heading, "text": f"{section}\n{text}"}
+            analysed = {field: tokens(content, language) for field, content in fields.items()}
+            yield Entry(pk, code, article_id(code, article), analysed)
+        last, done = page[-1][0], done + len(page)
+        progress(done, total)
+
+
+@transaction.atomic
+def _publish(index: LexicalIndex) -> None:
+    LexicalIndex.objects.filter(is_live=True).update(is_live=False)
+    index.is_live = True
+    index.save(update_fields=["is_live"])
+    after = {"name": index.name, "fingerprint": state().index_fingerprint, "fragments": index.fragments}
+    audit.record(audit.SITE, None, "index.built", "index", after=after)
+
+
+def _drop_unused() -> None:
+    """Indexes of another engine keep their rows until a build on that engine can drop them."""
+    for index in list(LexicalIndex.objects.filter(is_live=False, engine=engines.configured_name())):
+        engines.configured().drop(index.name)
+        index.delete()

@@ -1,0 +1,8 @@
+from core import jobs
+from core.models import Job
+from search import indexing
+
+
+@jobs.handler(Job.Kind.INDEX)
+def index(progress: jobs.Progress, force: bool = False) -> None:
+    indexing.build(progress, force=force)

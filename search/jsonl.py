@@ -1,0 +1,90 @@
+"""Reading JSON Lines files and their fields, with each problem kept beside its place."""
+
+import gzip
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+_GZIP = b"\x1f\x8b"
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class Line:
+    """One record. A field that is wrong adds to `problems` and reads as empty."""
+
+    def __init__(self, place: str, offset: int, fields: dict[str, Any], problems: list[str]) -> None:
+        self.offset = offset  # how many of the file's bytes have been read
+        self.place, self.fields, self._problems = place, fields, problems
+        self.sound = True
+
+    def fault(self, message: str) -> None:
+        self._problems.append(f"{self.place}: {message}")
+        self.sound = False
+
+    def text(self, name: str, *, required: bool = False) -> str:
+        value = self.fields.get(name)
+        if required and (value is None or (isinstance(value, str) and not value.strip())):
+            self.fault(f"`{name}` is missing or empty.")
+            return ""
+        return "" if value is None else self.as_text(name, value)
+
+    def as_text(self, name: str, value: object) -> str:
+        if type(value) is int:  # Spreadsheets and scripts store codes and numbers so.
+            return str(value)
+        if not isinstance(value, str):
+            self.fault(f"`{name}` must be a string, not {json.dumps(value)[:40]}.")
+        elif found := _UNSTORABLE.search(value):
+            what = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
+            self.fault(f"`{name}` holds {what} at character {found.start() + 1}.")
+        else:
+            return value
+        return ""
+
+    def language(self, *, required: bool = False) -> str:
+        written = self.text("language", required=required).strip()
+        code = written.lower()
+        if code and not re.fullmatch("[a-z]{2,3}", code):
+            self.fault(f"`language` must be a code such as ru or ky, not {written[:40]!r}.")
+        return {"kg": "ky", "kir": "ky", "rus": "ru"}.get(code, code)
+
+
+def read(path: Path, problems: list[str]) -> Iterator[Line]:
+    """The records of a plain or gzipped file."""
+    number, records, known = 0, 0, len(problems)
+    try:
+        with path.open("rb") as file:
+            lines = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP) else file
+            for number, line in enumerate(lines, 1):
+                place = f"{path}:{number}"
+                if (fields := _parse(line, place, problems)) is not None:
+                    records += 1
+                    yield Line(place, file.tell() if file.seekable() else 0, fields, problems)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        problems.append(f"{path}:{number + 1}: The gzip file is cut off or damaged here.")
+    except OSError as error:
+        problems.append(f"{path}: {error.strerror}.")
+    if not records and len(problems) == known:
+        problems.append(f"{path}: The file holds no records.")
+
+
+def _parse(line: bytes, place: str, problems: list[str]) -> dict[str, Any] | None:
+    try:
+        text = line.decode("utf-8-sig")
+        if not text.strip():
+            return None
+        fields = json.loads(text)
+    except UnicodeDecodeError:
+        fault = "This is not UTF-8 text. Save the file as UTF-8."
+    except json.JSONDecodeError as error:
+        fault = f"This is not JSON ({error.msg}: column {error.colno}). Put each record on one line."
+    except (RecursionError, ValueError):
+        fault = "This JSON is nested too deeply, or holds too long a number."
+    else:
+        if isinstance(fields, dict):
+            return fields
+        fault = "Each line must be one JSON object, with no array around the records."
+    problems.append(f"{place}: {fault}")
+    return None
