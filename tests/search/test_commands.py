@@ -1,0 +1,68 @@
+import json
+import socket
+
+import pytest
+from django.core.management import call_command
+
+from core.errors import Refused
+from tests.search.corpora import act, load, write
+
+pytestmark = pytest.mark.usefixtures("store")
+
+ACTS = [act(code, "Статья 5. Отпуск\nТекст.") for code in ("007", "a.pdf")]
+
+
+def test_the_corpus_is_searchable_when_the_import_returns(tmp_path, capsys):
+    call_command("import_corpus", write(tmp_path / "acts", ACTS))
+    output = capsys.readouterr()
+    assert "Documents in the corpus: 2" in output.out
+    assert "Indexing" in output.err
+    call_command("search", "отпуск", "--k", "1")
+    _query, row = capsys.readouterr().out.splitlines()
+    assert row.split()[:2] == ["1", "a.pdf"]
+
+
+def test_an_import_whose_indexing_fails_is_an_error(tmp_path, settings):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        settings.OPENSEARCH_URL = f"http://127.0.0.1:{unanswered.getsockname()[1]}"
+        with pytest.raises(Refused, match="indexing failed"):
+            call_command("import_corpus", write(tmp_path / "acts", ACTS))
+
+
+def test_a_trec_run_has_strictly_falling_scores_even_for_ties(tmp_path, capsys):
+    load(ACTS)
+    queries = write(
+        tmp_path / "q", [{"id": 1, "query": "отпуск", "language": "RU"}, {"_id": "2", "text": "нет"}]
+    )
+    call_command("search", "--queries", queries, "--format", "trec", "--by", "article")
+    assert capsys.readouterr().out == "1 Q0 a.pdf#5 1 2 lexical-v1\n1 Q0 007#5 2 1 lexical-v1\n"
+
+
+def test_json_names_the_system_and_each_hit(capsys):
+    load(ACTS)
+    call_command("search", "отпуск", "--format", "json")
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["system"]["name"] == "lexical"
+    assert [hit["id"] for hit in printed["queries"][0]["hits"]] == ["a.pdf", "007"]
+
+
+def test_every_problem_of_a_query_file_is_listed(tmp_path):
+    records = [{"id": "a", "query": "раз"}, {"id": "a", "query": "два"}, {"id": "b c", "query": ""}]
+    queries = write(tmp_path / "q", records)
+    with pytest.raises(Refused) as refused:
+        call_command("search", "--queries", queries)
+    assert [problem.split(":")[1] for problem in refused.value.problems] == ["2", "3", "3"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["отпуск", "--system", "dense"], "Known systems: lexical"),
+        (["отпуск", "--k", "0"], "from 1"),
+        ([" "], "empty"),
+    ],
+)
+def test_bad_arguments_are_refused_with_their_cause(arguments, cause):
+    with pytest.raises(Refused, match=cause):
+        call_command("search", *arguments)

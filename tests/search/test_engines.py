@@ -1,0 +1,69 @@
+"""The contract of an engine. It runs on whichever one is configured."""
+
+from math import log
+from uuid import uuid4
+
+import pytest
+
+from search import engines
+from search.engines.base import FIELDS, MAX_TERMS, Entry
+from search.errors import SearchFailed
+
+pytestmark = pytest.mark.usefixtures("store")
+
+EVEN = dict.fromkeys(FIELDS, 1.0)
+
+
+def build(*fragments):
+    """Each fragment is (document, text), or (document, text, heading)."""
+    name = f"taraza-{uuid4().hex}"
+    entries = (
+        Entry(pk, code, f"{code}#{pk}", {"title": [], "heading": heading, "text": text.split()})
+        for pk, (code, text, *heading) in enumerate(fragments, 1)
+    )
+    engines.configured().build(name, entries)
+    return name
+
+
+def ids(name, terms, weights=EVEN, by="document", k=10):
+    return [match.id for match in engines.configured().search(name, terms, weights, by, k)]
+
+
+def test_scores_are_weighted_bm25():
+    name = build(("a", "x x y", "x"), ("b", "y"))
+    [match] = engines.configured().search(name, ["x"], {"text": 1.0, "heading": 0.5}, "document", 10)
+    in_text, in_heading = 2 / (2 + 1.2 * (0.25 + 0.75 * 3 / 2)), 1 / (1 + 1.2)
+    assert match == ("a", pytest.approx(log(2) * (in_text + 0.5 * in_heading), rel=1e-5), 1)
+
+
+def test_fragments_collapse_before_the_cut():
+    name = build(*[("long", "x x")] * 3000, *[(f"d{n:02}", "x y z") for n in range(12)])
+    assert ids(name, ["x"]) == ["long", *(f"d{n:02}" for n in range(11, 2, -1))]
+    assert ids(name, ["x"], by="article", k=2) == ["long#999", "long#998"]
+
+
+def test_ties_go_to_the_higher_id_and_then_the_first_fragment():
+    name = build(*[(f"d{n % 500:03}", "a b b c d d d e", "c") for n in range(1000)], ("other", "a e"))
+    found = engines.configured().search(name, list("abcde"), {"text": 1.0, "heading": 0.7}, "document", 2)
+    assert [(match.id, match.fragment_id) for match in found] == [("d499", 500), ("d498", 499)]
+
+
+def test_terms_are_matched_as_given_and_only_in_weighted_fields():
+    name = build(("a", "өлкө"), ("b", "y", "өлкө"))
+    assert ids(name, ["өлкө"], {"text": 1.0}) == ["a"]
+    assert ids(name, ["ӨЛКӨ", "өл*", "text:y"]) == ids(name, []) == []
+
+
+def test_the_longest_query_is_answered():
+    assert ids(build(("a", "t7")), [f"t{n}" for n in range(MAX_TERMS)]) == ["a"]
+
+
+def test_a_dropped_index_is_a_failure_and_not_an_empty_result():
+    engine, name = engines.configured(), build(("a", "x"))
+    assert engine.count(name) == 1
+    engine.drop(name)
+    engine.drop(name)
+    with pytest.raises(SearchFailed, match="missing"):
+        engine.count(name)
+    with pytest.raises(SearchFailed, match="missing"):
+        ids(name, ["x"])
