@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from search.language import language_code
+
 _GZIP = b"\x1f\x8b"
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -45,10 +47,10 @@ class Line:
 
     def language(self, *, required: bool = False) -> str:
         written = self.text("language", required=required).strip()
-        code = written.lower()
+        code = language_code(written)
         if code and not re.fullmatch("[a-z]{2,3}", code):
             self.fault(f"`language` must be a code such as ru or ky, not {written[:40]!r}.")
-        return {"kg": "ky", "kir": "ky", "rus": "ru"}.get(code, code)
+        return code
 
 
 def read(path: Path, problems: list[str]) -> Iterator[Line]:

@@ -9,6 +9,12 @@ MIN_SHARE = 0.95  # of the probability that the given languages hold between the
 MIN_FIT = 0.01  # of the probability of the likeliest language of all
 
 
+def language_code(written: str) -> str:
+    """A language's code, however people write it: `RU`, or `kg` for Kyrgyz as in ЦБД."""
+    code = written.strip().lower()
+    return {"kg": "ky", "kir": "ky", "rus": "ru"}.get(code, code)
+
+
 def detect(text: str, among: Sequence[str]) -> str | None:
     """One of `among`, or None: when the text is too short to tell, or fits none of them."""
     likelihood = dict(_identifier().rank(text[:SAMPLE].lower()))

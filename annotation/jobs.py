@@ -1,0 +1,9 @@
+from annotation import pooling
+from core import jobs
+from core.models import Job
+
+
+@jobs.handler(Job.Kind.POOL)
+def pool(progress: jobs.Progress, search_id: int, version_id: int) -> None:
+    pooling.retrieve(search_id, version_id)
+    progress(1, 1)

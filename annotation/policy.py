@@ -1,0 +1,86 @@
+"""Who may do what to a query, and what they may see of it. No role, an admin's included, is an exception."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotation.models import Judgment, Query, Slot
+from core.errors import Forbidden
+from core.models import User
+
+
+def annotators(language: str) -> QuerySet[User]:
+    return User.objects.filter(is_active=True, is_annotator=True, languages=language)
+
+
+def possible_reviewers(query: Query) -> QuerySet[User]:
+    return annotators(query.language).exclude(pk__in=query.ownerships.values("user"))
+
+
+def reads(user: User, language: str) -> bool:
+    return annotators(language).filter(pk=user.pk).exists()
+
+
+def may_write(user: User, slot: Slot) -> bool:
+    """Whether this person may fill a slot: it is theirs, or it is nobody's and they can take it."""
+    free = slot.owner_id is None and slot.reviewer_id != user.pk
+    return not slot.retired and (free or slot.owner_id == user.pk) and reads(user, slot.language_id)
+
+
+def owns(user: User, query: Query) -> bool:
+    return query.slot.owner_id == user.pk and reads(user, query.language)
+
+
+def why_not_reviewer(user: User, query: Query) -> str:
+    if not possible_reviewers(query).filter(pk=user.pk).exists():
+        if query.ownerships.filter(user=user).exists():
+            return _("You have owned this query, so someone else must review it.")
+        return _("Only an annotator who reads the query's language may review it.")
+    if query.slot.reviewer_id not in (None, user.pk):
+        return _("Someone else reviews this query.")
+    return ""
+
+
+def role(user: User, query: Query) -> str:
+    """The part that this person plays in a query now, or an empty string."""
+    if owns(user, query):
+        return Judgment.Role.OWNER
+    return "" if why_not_reviewer(user, query) else Judgment.Role.REVIEWER
+
+
+def require_owner(user: User, query: Query) -> None:
+    if not owns(user, query):
+        raise Forbidden(_("Only the query's owner may do this."))
+
+
+def require_reviewer(user: User, query: Query) -> None:
+    if reason := why_not_reviewer(user, query):
+        raise Forbidden(reason)
+
+
+def require_role(user: User, query: Query) -> str:
+    if part := role(user, query):
+        return part
+    raise Forbidden(_("Only the query's owner or its reviewer may do this."))
+
+
+def may_steer(user: User, query: Query) -> bool:
+    """Withdrawing, reopening and retrying set no verdict, so an admin may do them too."""
+    reviews = query.slot.reviewer_id == user.pk and not why_not_reviewer(user, query)
+    return user.is_staff or reviews or owns(user, query)
+
+
+def require_steering(user: User, query: Query) -> None:
+    if not may_steer(user, query):
+        raise Forbidden(_("Only the query's owner, its reviewer or an admin may do this."))
+
+
+def sees_verdicts(user: User, query: Query) -> bool:
+    """In a blind set, whoever could yet become the reviewer sees neither verdicts nor what hints at them.
+
+    That covers the slot's later queries too, so a withdrawn query stays hidden as well.
+    """
+    if not query.blind or query.state == Query.State.APPROVED:
+        return True
+    if query.revealed and query.slot.reviewer_id == user.pk:
+        return True
+    return not possible_reviewers(query).filter(pk=user.pk).exists()
