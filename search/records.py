@@ -1,6 +1,7 @@
 """One line of a corpus file, in our format or BEIR's, as an edition with its act's requisites."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -33,11 +34,10 @@ def parse(line: Line) -> Record:
     ours = "document_code" in line.fields or "_id" not in line.fields
     key = "document_code" if ours else "_id"
     code = _code(line, key, line.text(key, required=True))
-    title = " ".join(line.text("title").split())
+    title = " ".join(_tidy(line.text("title")).split())
     if ours and "title" not in line.fields:
         line.fault("`title` is missing.")
-    text = line.text("text", required=ours or "text" not in line.fields)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
+    text = _tidy(line.text("text", required=ours or "text" not in line.fields))
     language = line.language(required=ours)
     if not ours and not language:
         language = detect(f"{title}\n{text}", DETECTED_AMONG) or UNDETERMINED
@@ -54,6 +54,11 @@ def parse(line: Line) -> Record:
         text=text,
         checksum=digest([language, str(edition), title, text]),
     )
+
+
+def _tidy(text: str) -> str:
+    """The same text saved on another system must not count as a new edition."""
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def _code(line: Line, name: str, code: str) -> str:

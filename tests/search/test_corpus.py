@@ -88,8 +88,8 @@ def test_the_fingerprint_depends_only_on_content():
 
 
 def test_an_untidy_file_reads_as_the_clean_one(tmp_path):
-    load([act("12", "Бир.\nЭки.", "ky", adopted="2021-10-28", number="5", aliases=["34"])])
-    untidy = act(12, "Бир.\r\nЭки.", "KG", adopted="28.10.2021", number=5, aliases=[34, 12], url=None)
+    load([act("12", "Бир.\nАй.", "ky", adopted="2021-10-28", number="5", aliases=["34"])])
+    untidy = act(12, "Бир.\r\nАи\u0306.", "KG", adopted="28.10.2021", number=5, aliases=[34, 12], url=None)
     untidy |= {"edition": "0001-01-01T00:00:00", "note": ""}
     path = tmp_path / "acts"
     path.write_bytes(gzip.compress(f"\ufeff\r\n{json.dumps(untidy)}\r\n\r\n".encode()))
