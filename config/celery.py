@@ -1,17 +1,16 @@
 """The Celery app. Its one task runs a job by id; `core.jobs` holds the rest."""
 
-import os
-
 from celery import Celery
+from django.db import close_old_connections
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+from core import jobs
 
-app = Celery("taraza")
+# Celery's Django fix-up would put the current folder first on sys.path, and reconnect for every task.
+app = Celery("taraza", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
-@app.task(name="taraza.run_job")
+@app.task(name=jobs.TASK)
 def run_job(job_id: int) -> None:
-    from core import jobs
-
+    close_old_connections()  # As before a request: replace a connection that is too old or has broken.
     jobs.run(job_id)

@@ -125,22 +125,24 @@ SPECTACULAR_SETTINGS = {
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 1, "max_retries": 0}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 2, "socket_connect_timeout": 1, "max_retries": 0}
 else:
     queue = TARAZA_HOME / "queue"
-    (queue / "messages").mkdir(parents=True, exist_ok=True)
+    queue.mkdir(exist_ok=True)
     CELERY_BROKER_URL = "filesystem://localhost/"
+    CELERY_BROKER_TRANSPORT = "core.folder_queue:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
-        "data_folder_in": str(queue / "messages"),
-        "data_folder_out": str(queue / "messages"),
-        "control_folder": str(queue / "control"),
+        "data_folder_in": str(queue),
+        "data_folder_out": str(queue),
         "polling_interval": 0.05,
     }
 CELERY_APP = "config.celery.app"
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# No limit: threads acknowledge late, so under any limit a burst stalls for a second or two at a time.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 
 LOGGING = {
     "version": 1,

@@ -107,6 +107,8 @@ def run(job_id: int) -> None:
     except Exception as fault:
         log.exception("Job %s failed", job)
         state, error = Job.State.FAILED, f"{type(fault).__name__}: {fault}"
+    # An error may quote a remote reply, and no database stores NUL or a lone surrogate.
+    error = error.replace("\0", "?").encode(errors="replace").decode()
     mine.update(state=state, error=error, finished_at=timezone.now())
 
 

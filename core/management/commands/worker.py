@@ -1,0 +1,16 @@
+import sys
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from core import working
+from core.commands import StoreCommand
+
+
+class Command(StoreCommand):
+    help = "Run queued jobs, and restart those whose message or worker was lost."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--parent", type=int, help=SUPPRESS)
+
+    def handle(self, parent: int | None, **options: Any) -> None:
+        sys.exit(working.work(parent))
