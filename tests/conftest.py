@@ -2,13 +2,33 @@
 
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from django.conf import settings
 from django.core.management import call_command
 
+from tests import cli
 from tests import store as stores
+from tests.team import Team, small_corpus
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "server_only: deselected on the embedded mode")
+    config.addinivalue_line("markers", "embedded_only: deselected on the server mode")
+
+
+def pytest_collection_modifyitems(config, items):
+    other_mode = "embedded_only" if settings.DATABASE_URL else "server_only"
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other_mode)])
+    items[:] = [item for item in items if not item.get_closest_marker(other_mode)]
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") == "true" and reporter.stats.get("skipped"):
+        reporter.write_line("\nA test was skipped, and with CI=true that fails the run.", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(scope="session")
@@ -20,10 +40,22 @@ def _migrated(django_db_blocker):
 
 @pytest.fixture(scope="session")
 def _worker(_migrated):
-    command = "-m celery -A config.celery --quiet worker --pool threads --concurrency 4"
-    with subprocess.Popen([sys.executable, *command.split()]) as worker:
+    with cli.running([*cli.TARAZA, "worker", "--parent", str(os.getpid())]):
         yield
-        worker.terminate()
+
+
+@pytest.fixture(scope="session")
+def site(_worker):
+    """The base URL, with no closing slash, of a real server on the suite's store. Use it with `store`."""
+    with cli.running([*cli.TARAZA, "serve", "--no-worker", "--port", "0"], stdout=subprocess.PIPE) as server:
+        yield cli.site_url(server)
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """A store of its own, for running `taraza …` as a process."""
+    with cli.Installation(tmp_path) as fresh:
+        yield fresh
 
 
 @pytest.fixture
@@ -39,3 +71,16 @@ def shared_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("TARAZA_TEST_DATA does not name the folder of real acts")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def people(store):
+    """The fixed cast, in a store with no corpus."""
+    return Team.hire()
+
+
+@pytest.fixture
+def team(people):
+    """The fixed cast and a small corpus."""
+    small_corpus()
+    return people
