@@ -1,0 +1,51 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Installing is also what compiles the translations.
+SOURCES := pyproject.toml constraints.txt $(wildcard config/locale/*/LC_MESSAGES/*.po)
+
+.PHONY: help demo lint test test-stack lock
+.NOTPARALLEL:
+
+help:
+	@echo "make demo         serve Taraza with sample data (PORT=$(PORT))"
+	@echo "make test         run the linters and the tests, with no server (ARGS go to pytest)"
+	@echo "make test-stack   run the tests on real PostgreSQL, Redis and OpenSearch"
+	@echo "make lint         run only the linters"
+	@echo "make lock         bring constraints.txt in line with pyproject.toml"
+
+demo: .venv/runtime.stamp
+	$(BIN)/taraza demo --port $(PORT)
+
+# mypy loads the settings, which create TARAZA_HOME.
+lint: .venv/dev.stamp
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && TARAZA_HOME=$$home $(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+	$(BIN)/pytest $(ARGS)
+
+test-stack: .venv/dev.stamp
+	$(BIN)/python -m tests.stack $(BIN)/pytest $(ARGS)
+
+lock: | $(BIN)/pip
+	$(INSTALL) uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+		--output-file constraints.txt $(ARGS) pyproject.toml
+
+.venv/runtime.stamp: $(SOURCES) | $(BIN)/pip
+	$(INSTALL) --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/dev.stamp: $(SOURCES) | $(BIN)/pip
+	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/runtime.stamp
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "Taraza needs Python 3.11 or newer, and $(PYTHON) is older or missing." \
+			"Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv .venv
