@@ -1,0 +1,13 @@
+FROM python:3.11.13-slim-bookworm
+
+ENV PYTHONUNBUFFERED=1 TARAZA_HOME=/var/lib/taraza
+
+RUN --mount=type=bind,target=/source,rw \
+    pip install --no-cache-dir --constraint /source/constraints.txt /source \
+    && useradd --uid 10001 --no-create-home --home-dir "$TARAZA_HOME" taraza \
+    && install --directory --owner taraza --mode 700 "$TARAZA_HOME"
+
+USER 10001
+WORKDIR $TARAZA_HOME
+EXPOSE 8000
+CMD ["taraza", "serve", "--host", "0.0.0.0"]
