@@ -3,5 +3,6 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("core.urls")),
+    path("api/v1/", include("evaluation.api")),
     path("admin/", admin.site.urls),
 ]

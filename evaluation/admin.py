@@ -5,12 +5,14 @@ from django.utils.translation import gettext_lazy as _
 
 from evaluation.models import Run
 
+COLUMNS = ("release", "version", "is_baseline", "created_at")
+
 
 @admin.register(Run)
 class RunAdmin(admin.ModelAdmin):
-    list_display = ["release", "version", "is_baseline", "created_at"]
+    list_display = COLUMNS
     list_filter = ["release__set"]
-    fields = [*list_display, "figures", "corpus_fingerprint", "index_fingerprint"]
+    fields = [*COLUMNS, "figures", "corpus_fingerprint", "index_fingerprint"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
         runs = super().get_queryset(request).select_related("release__set", "version__system")

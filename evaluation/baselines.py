@@ -17,7 +17,7 @@ from search.errors import SearchFailed
 
 
 def of(release: Release) -> Run | None:
-    return release.runs.filter(is_baseline=True).select_related("version__system").first()
+    return Run.objects.filter(release=release, is_baseline=True).select_related("version__system").first()
 
 
 def retry(actor: User | None, release: Release) -> None:
@@ -51,7 +51,8 @@ def compute(release: Release, progress: jobs.Progress) -> None:
         audit.lock(release.set.chain)
         if of(release):  # A worker that was given up for lost got there first.
             return
-        release.runs.create(
+        Run.objects.create(
+            release=release,
             is_baseline=True,
             version=release.version,
             corpus_fingerprint=corpus,
