@@ -4,6 +4,7 @@ import os
 import sys
 from importlib import import_module
 
+from config import home
 from core.errors import Refused
 
 STANDALONE = {"verify": "annotation.verification"}
@@ -23,6 +24,8 @@ def main(argv: list[str] | None = None) -> None:
 
 
 def _manage(argv: list[str]) -> None:
+    if argv[1:2] == ["demo"]:
+        home.set_demo_apart()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     from django.core.management import execute_from_command_line
     from django.db import OperationalError

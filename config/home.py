@@ -15,6 +15,14 @@ def locate() -> Path:
     return home
 
 
+def set_demo_apart() -> None:
+    """Unless a folder was named, give the demo its own, and none of a real installation's servers."""
+    if not os.environ.get("TARAZA_HOME"):
+        os.environ["TARAZA_HOME"] = str(user_data_path("taraza-demo"))
+        for name in ("DATABASE_URL", "REDIS_URL", "OPENSEARCH_URL", "TARAZA_URL", "TARAZA_SECRET_KEY"):
+            os.environ.pop(name, None)
+
+
 def secret_key(home: Path) -> str:
     """The key made on first start. A hard link publishes it, so racing processes all read the same one."""
     path = home / "secret_key"
