@@ -1,4 +1,4 @@
-"""The annotation guide's JSON file: reading it, naming its faults, and writing it. Pure: no Django."""
+"""The annotation guide's JSON file: reading it, naming its faults, and writing it. It needs no store."""
 
 import json
 import re
@@ -9,7 +9,6 @@ from typing import Any
 
 from core.canonical import readable_json, sha256
 from core.errors import Refused
-from search import codes
 from search.analysis import normalise
 from search.language import language_code
 
@@ -160,6 +159,8 @@ def _record(item: Any, faults: list[str]) -> Record:
 
 
 def _codes(values: list[Any], faults: list[str]) -> list[str]:
+    from search import codes  # Its messages need Django, and `taraza verify` imports this module without it.
+
     found: list[str] = []
     for value in values:
         code = str(value).strip()

@@ -1,5 +1,6 @@
 """The `taraza` command: Django's commands, plus those that need no store and so start without Django."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -12,6 +13,8 @@ STANDALONE = {"verify": "annotation.verification"}
 
 def main(argv: list[str] | None = None) -> None:
     argv = sys.argv if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):  # It carries data, which must not vary with the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
         if len(argv) > 1 and argv[1] in STANDALONE:
             import_module(STANDALONE[argv[1]]).main(argv[2:])

@@ -1,5 +1,4 @@
 import re
-import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
@@ -57,7 +56,7 @@ class Command(StoreCommand):
                 self.stderr.write(
                     f"{query['id']}: the corpus has no document {code!r}, so it counts as a miss."
                 )
-        sys.stdout.buffer.write(readable_json(report).encode())  # UTF-8, whatever the terminal's encoding
+        self.stdout.write(readable_json(report))
 
 
 def _quotas(text: str) -> dict[str, int]:
