@@ -3,13 +3,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from core.admin_site import ReadOnlyAdmin
 from evaluation.models import Run
 
 COLUMNS = ("release", "version", "is_baseline", "created_at")
 
 
 @admin.register(Run)
-class RunAdmin(admin.ModelAdmin):
+class RunAdmin(ReadOnlyAdmin):
     list_display = COLUMNS
     list_filter = ["release__set"]
     fields = [*COLUMNS, "figures", "corpus_fingerprint", "index_fingerprint"]
@@ -22,11 +23,5 @@ class RunAdmin(admin.ModelAdmin):
     def figures(self, run: Run) -> str:
         return ", ".join(f"{name} {value:.3f}" for name, value in run.report()["overall"].items())
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Run | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Run | None = None) -> bool:
-        return False
+    def trail(self, run: Run) -> dict[str, str]:
+        return {"chain__name__exact": run.release.set.chain, "subject": run.release.subject}

@@ -64,7 +64,7 @@ def compute(release: Release, progress: jobs.Progress) -> None:
             content=content,
         )
         after = {"release": release.number, "sha256": sha256(content)}
-        audit.record(release.set.chain, None, "baseline.saved", f"release:{release.number}", after=after)
+        audit.record(release.set.chain, None, "baseline.saved", release.subject, after=after)
 
 
 def _labels(release: Release) -> list[Labelled]:
