@@ -3,6 +3,9 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("core.urls")),
+    path("", include("search.urls")),
+    path("", include("annotation.urls")),
+    path("", include("evaluation.urls")),
     path("api/v1/", include("evaluation.api")),
     path("admin/", admin.site.urls),
 ]

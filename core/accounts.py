@@ -43,6 +43,13 @@ def save_person(actor: User | None, person: User, languages: Iterable[Language])
 
 
 @transaction.atomic
+def change_password(person: User) -> None:
+    """Store the password that a person has just set for themselves."""
+    person.save(update_fields=["password"])
+    audit.record(audit.SITE, person, "person.password_changed", f"person:{person.pk}")
+
+
+@transaction.atomic
 def save_language(actor: User | None, language: Language) -> None:
     require_admin(actor)
     before = Language.objects.filter(pk=language.pk).values("name").first()

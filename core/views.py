@@ -1,6 +1,19 @@
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import PasswordChangeForm
+from django.core.paginator import Paginator
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from core import accounts, first_admin, jobs
+from core.forms import NewPersonForm
+from core.models import Job
+from core.submissions import Request, posted
 
 
 @login_not_required
@@ -8,3 +21,44 @@ def healthz(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return HttpResponse("ok\n", content_type="text/plain")
+
+
+@login_not_required
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    first_admin.check(token)
+    form = NewPersonForm(posted(request))
+    if form.is_valid():
+        login(request, first_admin.create(token, form.save(commit=False)))
+        return redirect("home")
+    return render(request, "core/setup.html", {"form": form})
+
+
+def password(request: Request) -> HttpResponse:
+    form = PasswordChangeForm(request.user, posted(request))
+    if form.is_valid():
+        accounts.change_password(form.save(commit=False))
+        update_session_auth_hash(request, request.user)
+        messages.success(request, _("Your password is changed."))
+        return redirect("home")
+    return render(request, "core/password.html", {"form": form})
+
+
+def job_list(request: Request) -> HttpResponse:
+    accounts.require_engineer(request.user)
+    listed = Job.objects.select_related("actor").order_by("-pk")
+    if (state := request.GET.get("state")) in Job.State.values:
+        listed = listed.filter(state=state)
+    page = Paginator(listed, 50).get_page(request.GET.get("page"))
+    context = {"page": page, "states": Job.State.choices, "busy": any(job.pending for job in page)}
+    return render(request, "core/jobs.html", context)
+
+
+@require_POST
+def retry_job(request: Request, pk: int) -> HttpResponse:
+    accounts.require_engineer(request.user)
+    jobs.retry(request.user, get_object_or_404(Job, pk=pk))
+    return redirect(request.POST["next"] if _is_local(request.POST.get("next")) else "jobs")
+
+
+def _is_local(url: str | None) -> bool:
+    return bool(url and url.startswith("/") and url_has_allowed_host_and_scheme(url, None))

@@ -31,6 +31,11 @@ def active() -> list[SystemVersion]:
     return list(_latest().filter(system__is_active=True))
 
 
+def latest() -> list[SystemVersion]:
+    """The latest version of every system."""
+    return list(_latest())
+
+
 def named(name: str) -> SystemVersion:
     versions = {version.system.name: version for version in _latest()}
     if name not in versions:
@@ -48,13 +53,13 @@ def save(actor: User | None, name: str, kind: str, config: dict[str, Any]) -> Sy
     if problems := _problems(name, kind, config):
         raise Refused(*problems)
     audit.lock(audit.SITE)
-    latest = _latest().filter(system__name=name).first()
+    last = _latest().filter(system__name=name).first()
     config = _complete(config["weights"])
-    if latest and (latest.kind, latest.config) == (kind, config):
-        return latest
-    system = latest.system if latest else System.objects.create(name=name)
-    version = system.versions.create(number=latest.number + 1 if latest else 1, kind=kind, config=config)
-    action, before = ("system.changed", latest.describe()) if latest else ("system.created", None)
+    if last and (last.kind, last.config) == (kind, config):
+        return last
+    system = last.system if last else System.objects.create(name=name)
+    version = system.versions.create(number=last.number + 1 if last else 1, kind=kind, config=config)
+    action, before = ("system.changed", last.describe()) if last else ("system.created", None)
     _record(actor, action, system, before, version.describe())
     return version
 

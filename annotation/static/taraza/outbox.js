@@ -1,0 +1,108 @@
+/**
+ * Verdicts on their way to the server.
+ *
+ * Each is written to localStorage before the screen moves on, and leaves only when the server has confirmed it
+ * or the person has dropped it. Any open page sends them, oldest first. The server ignores a repeat, so it does
+ * no harm if two tabs send one verdict, or if a reply is lost.
+ */
+
+import { call, LoggedOut } from "./http.js";
+
+const user = document.body.dataset.user;
+const PREFIX = `taraza.verdict.${user}.`;
+const LONGEST_PAUSE = 5000;
+
+class Outbox extends EventTarget {
+  /** Why nothing is getting through: "", "offline" or "login". */
+  trouble = "";
+  #sending = false;
+  #timer;
+  #pause = 250;
+
+  constructor() {
+    super();
+    for (const event of ["online", "focus", "pageshow"]) addEventListener(event, () => this.#send());
+    addEventListener("storage", ({ key }) => {
+      if (!key?.startsWith(PREFIX)) return;
+      this.#announce("elsewhere");
+      this.#later(LONGEST_PAUSE); // In case the tab that wrote it is closed.
+    });
+    this.#later(0);
+  }
+
+  entries() {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    return keys.sort().map((key) => this.#read(key)).filter(Boolean);
+  }
+
+  /**
+   * `seen` is the stored verdict's revision as this page knows it. `after` is the key of this page's previous
+   * verdict on the candidate, if that is still waiting: once it is stored, this one builds on it.
+   */
+  add({ query, revision, candidate, opinion, seen, after }) {
+    const last = Number(this.entries().at(-1)?.key.slice(PREFIX.length).split(".")[0] ?? 0);
+    const key = `${PREFIX}${Math.max(Date.now(), last + 1)}.${Math.random().toString(36).slice(2)}`;
+    this.#write({ key, query, revision, candidate, opinion, seen, after });
+    this.#announce("change");
+    this.#later(0);
+  }
+
+  discard(entry) {
+    localStorage.removeItem(entry.key);
+    this.#announce("change");
+  }
+
+  async #send() {
+    if (this.#sending) return;
+    this.#sending = true;
+    try {
+      for (let entry; (entry = this.entries().find(({ conflict }) => !conflict)); ) {
+        await this.#deliver(entry);
+        this.trouble = "";
+        this.#pause = 250;
+        this.#announce("change");
+      }
+      this.trouble = "";
+    } catch (error) {
+      this.trouble = error instanceof LoggedOut ? "login" : "offline";
+      this.#pause = Math.min(this.#pause * 2, LONGEST_PAUSE);
+      this.#later(this.#pause);
+    }
+    this.#sending = false;
+    this.#announce("change");
+  }
+
+  async #deliver(entry) {
+    const { verdict, reason, evidence } = entry.opinion;
+    const fields = { user, revision: entry.revision, seen: entry.seen, verdict, reason, evidence: evidence?.id ?? "" };
+    const response = await call(`/candidates/${entry.candidate}/verdict/`, fields);
+    const { mine, problems, revision } = await response.json();
+    if (this.#read(entry.key)) {
+      // Otherwise another tab has dealt with it meanwhile.
+      const follower = this.entries().find(({ after }) => after === entry.key);
+      if (follower && response.ok) this.#write({ ...follower, seen: mine.revision });
+      if (follower || response.ok) localStorage.removeItem(entry.key);
+      else this.#write({ ...entry, conflict: { problems, revision, final: response.status !== 409 } });
+    }
+    if (mine) this.#announce("stored", { candidate: entry.candidate, mine });
+  }
+
+  #later(pause) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#send(), pause);
+  }
+
+  #read(key) {
+    return JSON.parse(localStorage.getItem(key));
+  }
+
+  #write(entry) {
+    localStorage.setItem(entry.key, JSON.stringify(entry));
+  }
+
+  #announce(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+}
+
+export const outbox = new Outbox();

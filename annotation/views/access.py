@@ -1,0 +1,19 @@
+"""Loading what a page is about, for someone who may see it."""
+
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from annotation.models import Query
+from core.errors import Forbidden
+from core.models import User
+
+
+def require_insider(user: User) -> None:
+    """Work in progress is closed to those who only tune the search: they get it once it is frozen."""
+    if not (user.is_annotator or user.is_admin):
+        raise Forbidden(_("Only annotators and admins see queries before they are released."))
+
+
+def load_query(user: User, pk: int) -> Query:
+    require_insider(user)
+    return get_object_or_404(Query.objects.select_related("set", "slot__owner", "slot__reviewer"), pk=pk)

@@ -1,0 +1,51 @@
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext_lazy as _
+
+from annotation import guide_format, history
+from annotation.models import RelevanceSet
+from annotation.views.access import require_insider
+from core.forms import Form
+from core.models import User
+from core.submissions import Request
+
+
+class Filters(Form):
+    slot = forms.CharField(
+        label=_("Slot"), required=False, widget=forms.TextInput({"placeholder": "ru-01", "size": 8})
+    )
+    who = forms.ModelChoiceField(User.objects.all(), label=_("Who"), required=False, empty_label=_("Anyone"))
+    what = forms.ChoiceField(
+        label=_("What"), required=False, choices=[("", _("Anything")), *history.ACTIONS.items()]
+    )
+    since = forms.DateField(label=_("From date"), required=False, widget=forms.DateInput({"type": "date"}))
+
+    def clean_slot(self) -> Any:
+        code = self.cleaned_data["slot"].lower()
+        if code and not guide_format.parse_slot_id(code):
+            raise forms.ValidationError(_("A slot's id looks like ru-01."))
+        return code
+
+
+def set_history(request: Request, slug: str) -> HttpResponse:
+    require_insider(request.user)
+    relevance_set = get_object_or_404(RelevanceSet, slug=slug)
+    filters = Filters(request.GET)
+    events = history.events(request.user, relevance_set)
+    if not filters.is_valid():
+        events = events.none()
+    wanted = filters.cleaned_data
+    for field, lookup in (("who", "actor"), ("what", "action"), ("since", "at__date__gte")):
+        if wanted.get(field):
+            events = events.filter(**{lookup: wanted[field]})
+    if slot := guide_format.parse_slot_id(wanted.get("slot", "")):
+        queries = relevance_set.queries.filter(slot__language=slot[0], slot__number=slot[1])
+        events = events.filter(Q(subject__in=history.subjects(queries)) | Q(subject=f"slot:{wanted['slot']}"))
+    page = Paginator(events, 50).get_page(request.GET.get("page"))
+    context = {"set": relevance_set, "filters": filters, "page": page, "entries": history.entries(page)}
+    return render(request, "annotation/history.html", context)

@@ -1,0 +1,96 @@
+"""The list of sets, a set's board and settings, and freezing it."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import OuterRef, Prefetch, Subquery, Value
+from django.db.models.functions import Coalesce
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+
+from annotation import assignment, progress, releases, sets
+from annotation.forms.sets import AssignForm, FreezeForm, SetForm
+from annotation.models import Query, RelevanceSet
+from core.accounts import require_admin
+from core.submissions import Request, posted, submit
+
+SLOTS_A_PAGE = 200
+
+
+def set_list(request: Request) -> HttpResponse:
+    return render(
+        request, "annotation/sets.html", {"overviews": progress.overviews(RelevanceSet.objects.all())}
+    )
+
+
+def board(request: Request, slug: str) -> HttpResponse:
+    relevance_set = get_object_or_404(RelevanceSet, slug=slug)
+    form = AssignForm(relevance_set, posted(request))
+
+    def assign() -> str:
+        assignment.assign_many(request.user, list(form.cleaned_data["slots"]), form.changes)
+        messages.success(request, _("The assignment is saved."))
+        return request.get_full_path()
+
+    if done := submit(request, form, assign):
+        return done
+    live = Query.objects.live()
+    state = Coalesce(Subquery(live.filter(slot=OuterRef("pk")).values("state")), Value(progress.OPEN))
+    slots = relevance_set.slots.filter(retired=False).annotate(state=state)
+    if (wanted := request.GET.get("state")) in progress.STATES:
+        slots = slots.filter(state=wanted)
+    shown = slots.select_related("language", "owner", "reviewer").prefetch_related(
+        Prefetch("queries", live, "live")
+    )
+    context = {
+        "set": relevance_set,
+        "overview": progress.overviews(RelevanceSet.objects.filter(slug=slug))[0],
+        "states": progress.STATES.items(),
+        "page": Paginator(shown, SLOTS_A_PAGE).get_page(request.GET.get("page")),
+        "form": form,
+        "ticked": request.POST.getlist("slots"),
+    }
+    return render(request, "annotation/board.html", context, status=form.status)
+
+
+def edit_set(request: Request, slug: str = "") -> HttpResponse:
+    require_admin(request.user)
+    stored = RelevanceSet.objects.filter(slug=slug)
+    form = SetForm(posted(request), instance=get_object_or_404(stored) if slug else None)
+
+    def save() -> str:
+        return sets.save_set(request.user, form.instance, form.quotas).get_absolute_url()
+
+    context = {"form": form, "set": stored.first()}
+    return submit(request, form, save) or render(
+        request, "annotation/set_form.html", context, status=form.status
+    )
+
+
+def template(request: Request, slug: str) -> HttpResponse:
+    content = sets.template(get_object_or_404(RelevanceSet, slug=slug))
+    headers = {"Content-Disposition": content_disposition_header(True, "relevance-set-v1.template.json")}
+    return HttpResponse(content, content_type="application/json; charset=utf-8", headers=headers)
+
+
+def release_list(request: Request, slug: str) -> HttpResponse:
+    """Past releases and, for admins, the checklist for the next."""
+    relevance_set = get_object_or_404(RelevanceSet, slug=slug)
+    form = FreezeForm(posted(request))
+
+    def freeze() -> str:
+        return releases.freeze(request.user, relevance_set, form.cleaned_data["number"]).get_absolute_url()
+
+    if done := submit(request, form, freeze):
+        return done
+    context = {
+        "set": relevance_set,
+        "form": form,
+        "number": releases.next_number(relevance_set),
+        "blockers": releases.blockers(relevance_set) if request.user.is_admin else None,
+        "releases": relevance_set.releases.select_related(
+            "frozen_by", "version__system", "baseline_job"
+        ).reverse(),
+    }
+    return render(request, "annotation/releases.html", context, status=form.status)

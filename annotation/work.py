@@ -1,0 +1,111 @@
+"""What waits for a person, most urgent first."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import BigIntegerField, CharField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Cast, Coalesce, Concat
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models import Candidate, Comment, Judgment, Ownership, Query, Slot
+from annotation.steps import REVIEWING, State
+from core.models import AuditEvent, User
+
+# In order of urgency.
+KINDS = {
+    "returned": (_("Returned to you"), _("See what to mend")),
+    "dispute": (_("Disputes that wait for your answer"), _("Answer the dispute")),
+    "judging": (_("Judging"), _("Continue judging")),
+    "review": (_("Waiting for your review"), _("Review the query")),
+    "draft": (_("Drafts"), _("Finish the draft")),
+    "open": (_("Open slots"), _("Write a query")),
+}
+SHOWN_SLOTS = 6
+
+
+@dataclass(frozen=True)
+class Task:
+    kind: str
+    slot: Slot
+    query: Query | None
+    url: str
+
+    @property
+    def heading(self) -> str:
+        return str(KINDS[self.kind][0])
+
+    @property
+    def action(self) -> str:
+        return str(KINDS[self.kind][1])
+
+
+def tasks(user: User) -> list[Task]:
+    if not user.is_annotator:
+        return []
+    found = [task for query in _queries(user) if (task := _task(user, query))]
+    found.sort(key=lambda task: list(KINDS).index(task.kind))
+    return found + [Task("open", slot, None, slot.get_absolute_url()) for slot in _open_slots(user)]
+
+
+def _task(user: User, query: Query) -> Task | None:
+    facts = vars(query)
+    owner = query.slot.owner_id == user.pk
+    judge = False
+    if query.state == State.DRAFT:
+        kind = "draft"
+    elif query.state == State.JUDGING:
+        kind = "returned" if query.submitted else "judging"
+        judge = facts["unjudged"] and not query.submitted
+    elif not owner and (facts["unreviewed"] or query.in_blind_pass or query.state == State.IN_REVIEW):
+        kind, judge = "review", facts["unreviewed"]
+    elif facts["owners_turn" if owner else "reviewers_turn"]:
+        kind = "dispute"
+    else:
+        return None
+    return Task(kind, query.slot, query, reverse("workbench" if judge else "query", args=[query.pk]))
+
+
+def _queries(user: User) -> QuerySet[Query]:
+    """The person's own queries and those they may review, the one they touched last coming first."""
+    owned = Exists(Ownership.objects.filter(query=OuterRef("pk"), user=user))
+    to_write = Q(slot__owner=user, state__in=[State.DRAFT, State.JUDGING, State.DISPUTED])
+    to_take = Q(slot__owner=None, state=State.DRAFT) & ~Q(slot__reviewer=user)
+    to_review = (Q(slot__reviewer=user) | Q(slot__reviewer=None)) & Q(state__in=REVIEWING) & ~owned
+
+    pool = Candidate.objects.filter(query=OuterRef("pk"))
+    standing = Judgment.objects.filter(candidate=OuterRef("pk"), confirmed=True).exclude(verdict="")
+    first, second = standing.filter(role=Judgment.Role.OWNER), standing.filter(role=Judgment.Role.REVIEWER)
+    needs_second = (
+        Q(query__blind=True) | Q(disputed=True) | Exists(first.filter(verdict=Judgment.Verdict.RELEVANT))
+    )
+    speakers = Comment.objects.filter(candidate=OuterRef("pk")).order_by("-pk").values("author")
+    threads = pool.filter(disputed=True).alias(last_word=_first_or_zero(speakers))
+    subject = Concat(Value("query:"), Cast(OuterRef("pk"), CharField()))
+    touches = AuditEvent.objects.filter(subject=subject, actor=user).order_by("-pk").values("pk")
+    return (
+        Query.objects.filter(to_write | to_take | to_review, slot__language__readers=user)
+        .annotate(
+            unjudged=Exists(pool.filter(~Exists(first))),
+            unreviewed=Exists(pool.filter(needs_second, ~Exists(second))),
+            owners_turn=Exists(threads.exclude(last_word=OuterRef("slot__owner"))),
+            reviewers_turn=Exists(threads.filter(last_word=OuterRef("slot__owner"))),
+            touched=_first_or_zero(touches),
+        )
+        .select_related("set", "slot")
+        .order_by("-touched", "slot")
+    )
+
+
+def _open_slots(user: User) -> QuerySet[Slot]:
+    """Those assigned to the person, then those that anyone may take."""
+    empty = Slot.objects.filter(~Exists(Query.objects.live().filter(slot=OuterRef("pk"))), retired=False)
+    mine = empty.filter(Q(owner=user) | Q(owner=None), language__readers=user).exclude(reviewer=user)
+    assigned_first = F("owner_id").asc(nulls_last=True)
+    return mine.select_related("set").order_by(assigned_first, "set_id", "number", "-language_id")[
+        :SHOWN_SLOTS
+    ]
+
+
+def _first_or_zero(ids: QuerySet[Any, Any]) -> Coalesce:
+    return Coalesce(Subquery(ids[:1]), 0, output_field=BigIntegerField())

@@ -1,0 +1,22 @@
+from django import forms
+from django.contrib.auth.forms import BaseUserCreationForm
+
+from core.errors import Refused
+from core.models import User
+
+
+class Form(forms.Form):
+    """A form whose step may be refused after the fields have passed."""
+
+    status = 200
+
+    def refuse(self, refusal: Refused) -> None:
+        self.status = refusal.status
+        for problem in refusal.problems:
+            self.add_error(None, problem)
+
+
+class NewPersonForm(BaseUserCreationForm):
+    class Meta:
+        model = User
+        fields = ["username", "name", "email"]
