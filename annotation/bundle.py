@@ -34,6 +34,10 @@ def qrels(queries: Sequence[Signed]) -> bytes:
     ).encode()
 
 
+def waivers(queries: Sequence[Signed]) -> list[dict[str, Any]]:
+    return [{"id": query["id"], **waiver} for query in queries for waiver in query["waivers"]]
+
+
 def build(manifest: Mapping[str, Any], queries: Sequence[Signed], envelope: str) -> dict[str, bytes]:
     """Every file by name, the archive of the others included."""
     files = {

@@ -37,5 +37,10 @@ def comment(actor: User, candidate: Candidate, text: str, answered: Collection[s
     if not policy.sees_verdicts(actor, query):
         raise Refused(_("Finish the blind pass first."))
     screening.screen(text, answered)
+    if query.comments.filter(candidate=candidate).values_list("author", "text").last() == (actor.pk, text):
+        return  # A repeated request.
+    last = candidate.comments.last()
+    if last and (last.author, last.text) == (actor, text):
+        return  # A repeated request.
     query.comments.create(candidate=candidate, author=actor, text=text)
     steps.record(actor, query, "dispute.commented", after={"code": candidate.code, "text": text})

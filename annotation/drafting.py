@@ -47,8 +47,7 @@ def save_draft(
         if not policy.may_write(actor, query.slot):
             raise Forbidden(_("Only the slot's owner, who reads its language, may write its query."))
         steps.expect(query, revision if query.pk else None, State.DRAFT)
-        if lock:
-            _require_complete(need, public_only)
+        _check_need(need, public_only, complete=lock)
         findings = entry_checks.check(query.slot, wording, need.need, articles)
         findings.enforce(answered)
 
@@ -77,7 +76,7 @@ def change_need(actor: User, query: Query, revision: int, need: Need, answered: 
         steps.expect(query, revision, *steps.LOCKED)
         if need == Need.of(query):
             return
-        _require_complete(need, query.public_only)
+        _check_need(need, query.public_only, complete=True)
         findings = entry_checks.check(query.slot, query.wording, need.need, articles)
         findings.enforce([*query.answered_warnings, *answered])
 
@@ -111,19 +110,21 @@ def _start(slot: Slot) -> Query:
     return Query(set=slot.set, slot=slot, revision=0)
 
 
-def _require_complete(need: Need, public_only: bool) -> None:
+def _check_need(need: Need, public_only: bool, *, complete: bool) -> None:
+    """A draft may leave a choice empty, but holds nothing else there: no screening reads these fields."""
+    empty = [] if complete else [""]
     required = [
-        (need.need.strip(), _("Describe the information need.")),
-        (need.origin in Query.Origin.values, _("Say where the query comes from.")),
-        (need.kind in Query.Kind.values, _("Choose the kind of query.")),
-        (need.law in Query.Law.values, _("Say whether the query asks for law in force.")),
-        (public_only, _("Confirm that the query uses no closed material.")),
+        (need.need.strip() or not complete, _("Describe the information need.")),
+        (need.origin in [*empty, *Query.Origin.values], _("Say where the query comes from.")),
+        (need.kind in [*empty, *Query.Kind.values], _("Choose the kind of query.")),
+        (need.law in [*empty, *Query.Law.values], _("Say whether the query asks for law in force.")),
+        (public_only or not complete, _("Confirm that the query uses no closed material.")),
     ]
     if missing := [problem for given, problem in required if not given]:
         raise Refused(*missing)
 
 
-def _write(query: Query, need: Need, articles: list[str], findings: entry_checks.Findings) -> None:
+def _write(query: Query, need: Need, articles: twins.Articles, findings: entry_checks.Findings) -> None:
     for name, value in asdict(need).items():
         setattr(query, name, value)
     query.closest_articles = articles

@@ -28,7 +28,7 @@ class Findings:
         screening.require_answers(self.doubts, answered)
 
 
-def check(slot: Slot, wording: str, need: str, articles: list[str]) -> Findings:
+def check(slot: Slot, wording: str, need: str, articles: twins.Articles) -> Findings:
     """Check texts meant for a slot. `articles` is `twins.closest_articles` of them."""
     findings = Findings(wording=wording_problems(slot, wording), need=screening.problems(need))
     if not (findings.wording or findings.need):
@@ -63,7 +63,7 @@ def _wrong_language(slot: Slot, wording: str) -> Iterator[Doubt]:
         )
 
 
-def _close_needs(slot: Slot, wording: str, need: str, articles: list[str]) -> Iterator[Doubt]:
+def _close_needs(slot: Slot, wording: str, need: str, articles: twins.Articles) -> Iterator[Doubt]:
     for other in twins.find(slot, wording, need, articles):
         yield Doubt(
             f"close:{other.pk}",

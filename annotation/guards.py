@@ -9,6 +9,7 @@ from annotation.models import (
     Release,
     ReleaseFile,
     RelevanceSet,
+    Retrieval,
     Search,
     SignOff,
     Slot,
@@ -16,6 +17,7 @@ from annotation.models import (
 from core.triggers import Guard, changed, immutable, undeletable
 
 NEED = ("need", "origin", "kind", "law")
+LOCKED = ("wording", "wording_key", "set_id", "slot_id", "blind", "locked_at")
 CLOSED = "('draft', 'approved', 'withdrawn')"
 NOT_OPEN = "Pools and verdicts change only between the lock and the sign-off."
 
@@ -40,9 +42,18 @@ AGREED = """
         AND (theirs.verdict = mine.verdict AND theirs.author_id = NEW.reviewer_id
              OR theirs.id IS NULL AND mine.verdict = 'not_relevant')
 """
+RELEVANT = """
+    SELECT 1 FROM annotation_judgment j JOIN annotation_candidate c ON c.id = j.candidate_id
+    WHERE c.query_id = NEW.query_id AND j.role = 'owner' AND j.verdict = 'relevant'
+"""
+UNFINISHED_SEARCH = """
+    SELECT 1 FROM annotation_retrieval r JOIN annotation_search s ON s.id = r.search_id
+    WHERE s.query_id = NEW.query_id AND r.hits IS NULL AND r.waived_by_id IS NULL
+"""
 UNAPPROVED_SLOT = """
     SELECT 1 FROM annotation_quota quota WHERE quota.set_id = NEW.set_id AND quota.size <> (
         SELECT COUNT(*) FROM annotation_query q JOIN annotation_slot slot ON slot.id = q.slot_id
+        JOIN annotation_signoff signed ON signed.query_id = q.id AND signed.voided_at IS NULL
         WHERE q.set_id = NEW.set_id AND slot.language_id = quota.language_id AND q.state = 'approved')
 """
 
@@ -56,7 +67,7 @@ GUARDS = [
         Query,
         "UPDATE",
         "Locked wording never changes.",
-        f"OLD.locked_at IS NOT NULL AND (NEW.locked_at IS NULL OR {changed('wording', 'slot_id', 'blind')})",
+        f"OLD.locked_at IS NOT NULL AND (NEW.locked_at IS NULL OR {changed(*LOCKED)})",
     ),
     Guard(
         Query,
@@ -69,6 +80,13 @@ GUARDS = [
     *immutable(Ownership, "Who owned a query is never forgotten."),
     *immutable(Search, "The search log never changes."),
     Guard(Search, "INSERT", NOT_OPEN, _closed("NEW.query_id")),
+    *undeletable(Retrieval, "A search is waived, never deleted."),
+    Guard(
+        Retrieval,
+        "UPDATE",
+        "A finished or waived search never changes.",
+        f"OLD.hits IS NOT NULL OR OLD.waived_by_id IS NOT NULL OR {changed('search_id', 'version_id')}",
+    ),
     *undeletable(Candidate, "A candidate never leaves the pool."),
     Guard(Candidate, "INSERT", NOT_OPEN, _closed("NEW.query_id")),
     Guard(Candidate, "UPDATE", NOT_OPEN, f"{changed('query_id', 'code')} OR {_closed('NEW.query_id')}"),
@@ -96,6 +114,12 @@ GUARDS = [
         "(SELECT state FROM annotation_query WHERE id = NEW.query_id) <> 'in_review' OR EXISTS ("
         "SELECT 1 FROM annotation_candidate c WHERE c.query_id = NEW.query_id "
         f"AND (c.disputed OR NOT EXISTS ({AGREED})))",
+    ),
+    Guard(
+        SignOff,
+        "INSERT",
+        "A sign-off needs a relevant document, and every search finished or waived.",
+        f"NOT EXISTS ({RELEVANT}) OR EXISTS ({UNFINISHED_SEARCH})",
     ),
     *immutable(Release, "A release is never changed or deleted."),
     *immutable(ReleaseFile, "A release is never changed or deleted."),

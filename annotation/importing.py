@@ -1,8 +1,8 @@
 """Loading queries from a file. They arrive as drafts, and their labels as hidden proposals."""
 
+import json
 from dataclasses import dataclass
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -15,6 +15,8 @@ from core.errors import Refused
 from core.models import User
 from search import aliases
 
+MAX_ENVELOPE = 20_000
+
 
 @dataclass(frozen=True)
 class Imported:
@@ -26,6 +28,10 @@ class Imported:
 def check(file: GuideFile) -> list[str]:
     """The faults that a file has whatever set it is meant for."""
     found = list(file.faults)
+    if file.envelope:  # It is stored, and goes into every release.
+        around = json.dumps(json.loads(file.envelope), ensure_ascii=False)
+        problems = screening.problems(around.replace("\\n", " "), MAX_ENVELOPE)
+        found += [_("Around the records: %(problem)s") % {"problem": problem} for problem in problems]
     for position, record in enumerate(file.records, 1):
         texts = [record.query, *record.relevant_document_codes]
         problems = [problem for text in texts for problem in screening.problems(text)]
@@ -41,8 +47,7 @@ def import_queries(actor: User | None, slug: str, file: GuideFile) -> Imported:
     require_admin(actor)
     if problems := check(file):
         raise Refused(*problems)
-    relevance_set = RelevanceSet.objects.filter(slug=slug).first() or _create(actor, slug, file)
-    audit.lock(relevance_set.chain)
+    relevance_set = _hold_set(actor, slug, file)
     slots = {slot.code: slot for slot in relevance_set.slots.filter(retired=False)}
     filled = [(position, record) for position, record in enumerate(file.records, 1) if record.query.strip()]
     changed = 0
@@ -56,16 +61,19 @@ def import_queries(actor: User | None, slug: str, file: GuideFile) -> Imported:
     return Imported(relevance_set, changed, len(filled) - changed)
 
 
-def _create(actor: User | None, slug: str, file: GuideFile) -> RelevanceSet:
-    relevance_set = RelevanceSet(slug=slug, title=slug, envelope=file.envelope)
-    try:
-        relevance_set.clean_fields(exclude=["envelope"])
-    except ValidationError as error:
-        raise Refused(*error.messages) from error
-    ids = sorted(filter(None, (guide_format.parse_slot_id(record.id) for record in file.records)))
-    return sets.save_set(
-        actor, relevance_set, dict(ids)
-    )  # The last, so the highest, number of each language.
+def _hold_set(actor: User | None, slug: str, file: GuideFile) -> RelevanceSet:
+    """The set under its lock. One with no queries yet starts from this file, and takes its envelope."""
+    relevance_set = RelevanceSet.objects.filter(slug=slug).first()
+    if not relevance_set:
+        ids = sorted(filter(None, (guide_format.parse_slot_id(record.id) for record in file.records)))
+        quotas = dict(ids)  # The last, so the highest, number of each language.
+        return sets.save_set(actor, RelevanceSet(slug=slug, title=slug, envelope=file.envelope), quotas)
+    audit.lock(relevance_set.chain)
+    relevance_set.refresh_from_db()
+    if file.envelope and not relevance_set.queries.exists():
+        relevance_set.envelope = file.envelope
+        sets.save_set(actor, relevance_set, sets.quotas_of(relevance_set))
+    return relevance_set
 
 
 def _load(actor: User | None, slot: Slot | None, record: Record) -> bool:

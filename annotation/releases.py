@@ -58,7 +58,6 @@ def freeze(actor: User, relevance_set: RelevanceSet, number: int) -> Release:
         now = timezone.now()
         sign_offs = _standing_sign_offs(relevance_set)
         signed = [json.loads(sign_off.content) for sign_off in sign_offs]
-        _require_untouched(sign_offs)
         manifest = {
             "set": relevance_set.slug,
             "title": relevance_set.title,
@@ -91,15 +90,14 @@ def freeze(actor: User, relevance_set: RelevanceSet, number: int) -> Release:
             for name, content in files.items()
         )
         after = {"release": number, "sha256": release.sha256}
-        audit.record(chain.name, actor, "release.frozen", f"release:{number}", after=after)
+        audit.record(chain.name, actor, "release.frozen", release.subject, after=after)
     return release
 
 
 def _record_blockers(relevance_set: RelevanceSet) -> list[Blocker]:
     found = []
-    live = {
-        query.slot_id: query for query in Query.objects.live().filter(set=relevance_set).only("slot", "state")
-    }
+    queries = Query.objects.live().filter(set=relevance_set).select_related("slot")
+    live = {query.slot_id: query for query in queries}
     approved = dict.fromkeys(quotas := sets.quotas_of(relevance_set), 0)
     for slot in relevance_set.slots.filter(retired=False):
         query = live.get(slot.pk)
@@ -118,6 +116,7 @@ def _record_blockers(relevance_set: RelevanceSet) -> list[Blocker]:
         for language, size in quotas.items()
         if approved[language] != size
     ]
+    found += _altered(relevance_set, [query for query in queries if query.state == Query.State.APPROVED])
     if not indexing.state().complete:
         found.append(Blocker(_("The search index does not hold the whole corpus."), reverse("corpus")))
     if not found and (last := relevance_set.releases.last()) and _repeats(last):
@@ -152,13 +151,14 @@ def _standing_sign_offs(relevance_set: RelevanceSet) -> list[SignOff]:
     return list(standing.select_related("query__slot", "owner", "reviewer").order_by("query__slot"))
 
 
-def _require_untouched(sign_offs: list[SignOff]) -> None:
-    files = dossier.read_many(sign_off.query for sign_off in sign_offs)
-    if altered := [
-        s.query.slot for s, file in zip(sign_offs, files, strict=True) if file.digest() != s.digest
-    ]:
-        message = _("%(slot)s no longer matches its sign-off. Reopen it.")
-        raise Refused(*(message % {"slot": slot} for slot in altered))
+def _altered(relevance_set: RelevanceSet, approved: list[Query]) -> list[Blocker]:
+    signed = {sign_off.query_id: sign_off.digest for sign_off in _standing_sign_offs(relevance_set)}
+    message = _("%(slot)s no longer matches its sign-off. Reopen it.")
+    return [
+        Blocker(message % {"slot": file.query.slot}, file.query.get_absolute_url())
+        for file in dossier.read_many(approved)
+        if file.digest() != signed.get(file.query.pk)
+    ]
 
 
 def _provenance(relevance_set: RelevanceSet, sign_offs: list[SignOff], signed: list[Any]) -> dict[str, Any]:
@@ -179,7 +179,7 @@ def _provenance(relevance_set: RelevanceSet, sign_offs: list[SignOff], signed: l
             }
             for sign_off in sign_offs
         ],
-        "waivers": [{"id": query["id"], **waiver} for query in signed for waiver in query["waivers"]],
+        "waivers": bundle.waivers(signed),
         "missing_from_index": sorted(code for code, document in resolved.items() if document not in indexed),
         "previous": last and {"release": last.number, "sha256": last.sha256},
         "changes": bundle.changes(last.read_json(bundle.EVIDENCE), signed) if last else [],

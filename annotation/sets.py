@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -18,11 +19,18 @@ from core.models import Language, User
 def save_set(actor: User | None, relevance_set: RelevanceSet, quotas: Mapping[str, int]) -> RelevanceSet:
     """Create or change a set. A language left out of `quotas` gets none."""
     require_admin(actor)
+    try:
+        relevance_set.clean_fields()
+    except ValidationError as error:
+        raise Refused(*error.messages) from error
     audit.lock(relevance_set.chain)
     stored = RelevanceSet.objects.filter(slug=relevance_set.slug).first()
     if stored and stored.pk != relevance_set.pk:
         raise Refused(_("A set with this short name exists already."))
-    if problems := screening.problems(relevance_set.title) + quota_problems(stored, quotas):
+    if relevance_set.pk and not stored:
+        raise Refused(_("The short name of a set never changes."))
+    names = f"{relevance_set.slug} | {relevance_set.title}"
+    if problems := screening.problems(names) + quota_problems(stored, quotas):
         raise Refused(*problems)
     before = _describe(stored) if stored else None
     relevance_set.save()
@@ -73,5 +81,5 @@ def _resize(relevance_set: RelevanceSet, language: str, size: int) -> None:
 
 
 def _describe(relevance_set: RelevanceSet) -> dict[str, object]:
-    fields = {name: getattr(relevance_set, name) for name in ("title", "pool_depth", "blind")}
+    fields = {name: getattr(relevance_set, name) for name in ("title", "pool_depth", "blind", "envelope")}
     return {**fields, "quotas": quotas_of(relevance_set)}

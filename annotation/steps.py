@@ -56,10 +56,11 @@ def review_state(query: Query) -> str:
 def void_sign_off(actor: User | None, query: Query) -> None:
     """Called before any change of need, verdict or pool. An approved query goes back to review."""
     if query.state == State.APPROVED:
-        sign_off = query.sign_offs.get(voided_at=None)
-        query.sign_offs.filter(pk=sign_off.pk).update(voided_at=timezone.now())
+        standing = query.sign_offs.filter(voided_at=None)
+        before = standing.values("digest").first()
+        standing.update(voided_at=timezone.now())
         advance(query, State.IN_REVIEW)
-        record(actor, query, "sign_off.voided", before={"digest": sign_off.digest})
+        record(actor, query, "sign_off.voided", before=before)
 
 
 def back_to_owner(actor: User | None, query: Query) -> None:

@@ -1,10 +1,11 @@
 """Finding queries that may state one need twice.
 
-In one language twins share their words. Across languages they share none, but they lead to the same
-article, because an act numbers its articles alike in both.
+Twins share their words or, in other words or another language, lead to the same articles: an act numbers
+its articles alike in both languages.
 """
 
 import logging
+from math import hypot
 
 from annotation import screening
 from annotation.models import Query, Slot
@@ -12,13 +13,17 @@ from search import retrieval, systems
 from search.analysis import tokens
 
 SHARED_WORDS = 0.6  # Jaccard index from which two wordings, or two needs, count as close
-ARTICLES = 3
+SHARED_ARTICLES = 0.4  # the same for the cosine of their weighted articles
+ARTICLES = 10
+SHARPNESS = 4  # An article's weight is its score to this power, so the weak tail of a ranking counts little.
 MOST = 3
+
+Articles = list[tuple[str, float]]
 
 log = logging.getLogger(__name__)
 
 
-def closest_articles(language: str, wording: str, need: str) -> list[str]:
+def closest_articles(language: str, wording: str, need: str) -> Articles:
     """Never shown to anyone. A search: call it outside any transaction."""
     text = f"{wording}\n{need}"
     if screening.problems(wording) or screening.problems(need):
@@ -28,10 +33,11 @@ def closest_articles(language: str, wording: str, need: str) -> list[str]:
     except retrieval.SearchFailed as failure:
         log.warning("Needs were compared by their words alone: %s", failure)
         return []
-    return [hit.id for hit in hits]
+    length = hypot(*(hit.score**SHARPNESS for hit in hits)) or 1
+    return [(hit.id, round(hit.score**SHARPNESS / length, 3)) for hit in hits]
 
 
-def find(slot: Slot, wording: str, need: str, articles: list[str]) -> list[Query]:
+def find(slot: Slot, wording: str, need: str, articles: Articles) -> list[Query]:
     """The set's other live queries that come closest, if any come close."""
     language = slot.language_id
     mine = [_words(text, language) for text in (wording, need)]
@@ -41,8 +47,9 @@ def find(slot: Slot, wording: str, need: str, articles: list[str]) -> list[Query
         "pk", "slot__language", "closest_articles", "wording", "need"
     ):
         shared = max(_jaccard(a, _words(b, its_language)) for a, b in zip(mine, texts, strict=True))
-        if shared >= SHARED_WORDS or (its_language != language and _lead_alike(articles, its_articles)):
-            closeness[pk] = shared
+        alike = _cosine(articles, its_articles)
+        if shared >= SHARED_WORDS or alike >= SHARED_ARTICLES:
+            closeness[pk] = shared + alike
     closest = sorted(closeness, key=lambda pk: (-closeness[pk], pk))[:MOST]
     return list(others.filter(pk__in=closest).select_related("slot").order_by("pk"))
 
@@ -55,5 +62,6 @@ def _jaccard(a: set[str], b: set[str]) -> float:
     return len(a & b) / len(a | b) if a and b else 0
 
 
-def _lead_alike(a: list[str], b: list[str]) -> bool:
-    return bool(a and b) and (a[0] in b or b[0] in a)
+def _cosine(a: Articles, b: Articles) -> float:
+    weights = dict(b)
+    return sum(weight * weights.get(article, 0) for article, weight in a)

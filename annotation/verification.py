@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -15,6 +16,8 @@ from core.errors import Refused
 from core.files import read_file
 
 MAX_UNPACKED = 1 << 30
+
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 
 
 def main(argv: list[str]) -> None:
@@ -33,6 +36,8 @@ def verify(data: bytes) -> dict[str, Any]:
         manifest = json.loads(files[bundle.MANIFEST])
         if manifest["format"] != bundle.FORMAT:
             raise Refused(f"The bundle has format {manifest['format']}, which needs a later Taraza.")
+        if not isinstance(manifest["set"], str):
+            raise TypeError("the set's name is not a string")
         faults = list(_checksum_faults(manifest, files)) or list(_label_faults(manifest, files))
     except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
         raise Refused(f"The bundle is malformed: {type(error).__name__}: {error}.") from error
@@ -50,7 +55,7 @@ def unpack(data: bytes) -> dict[str, bytes]:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
                 raise Refused("The bundle unpacks to more than 1 GiB.")
             return {name: archive.read(name) for name in names}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+    except _UNREADABLE as error:
         raise Refused(f"This is not a sound ZIP file: {error}.") from error
 
 
@@ -67,11 +72,16 @@ def _checksum_faults(manifest: Mapping[str, Any], files: Mapping[str, bytes]) ->
 def _label_faults(manifest: Mapping[str, Any], files: Mapping[str, bytes]) -> Iterator[str]:
     queries = json.loads(files[bundle.EVIDENCE])
     name = bundle.set_file(manifest["release"])
-    if guide_format.read(files[name]).records != bundle.records(queries):
+    content, signed = json.loads(files[name]), [vars(record) for record in bundle.records(queries)]
+    if signed not in (content.values() if isinstance(content, dict) else [content]):
         yield f"{name}: its records differ from the signed evidence."
     if files[bundle.QRELS] != bundle.qrels(queries):
         yield f"{bundle.QRELS}: its verdicts differ from the signed evidence."
     yield from guide_format.unfinished(bundle.records(queries), manifest["quotas"])
+    if manifest["waivers"] != bundle.waivers(queries):
+        yield f"{bundle.MANIFEST}: its waivers differ from the signed evidence."
+    if len(manifest["sign_offs"]) != len(queries):
+        yield f"{bundle.MANIFEST}: it does not list one sign-off for each query."
     sign_offs = {sign_off["id"]: sign_off for sign_off in manifest["sign_offs"]}
     for query in queries:
         sign_off = sign_offs.get(query["id"])

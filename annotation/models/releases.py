@@ -35,6 +35,10 @@ class Release(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("release", args=[self.set.slug, self.number])
 
+    @property
+    def subject(self) -> str:
+        return f"release:{self.number}"
+
     def read_json(self, name: str) -> Any:
         return json.loads(bytes(self.files.get(name=name).content))
 
