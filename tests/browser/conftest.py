@@ -3,6 +3,9 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.browser.seat import Seat
+from tests.search.corpora import load_files
+
 ARGUMENTS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -27,3 +30,25 @@ def browser():
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
         with playwright.chromium.launch(executable_path=path, args=ARGUMENTS) as chromium:
             yield chromium
+
+
+@pytest.fixture
+def sit(browser, site, store):
+    """`sit("owner")` opens a browser of its own and logs in. A script error on any page fails the test."""
+    seats = []
+
+    def sit(username=None, *, beside=None, **options):
+        options = {"base_url": site, "locale": "en", "viewport": {"width": 1280, "height": 720}} | options
+        seats.append(Seat(beside.context if beside else browser.new_context(**options)))
+        return seats[-1].log_in(username) if username else seats[-1]
+
+    yield sit
+    for seat in seats:
+        seat.context.close()
+    assert [error for seat in seats for error in seat.errors] == []
+
+
+@pytest.fixture
+def real_acts(people, shared_data):
+    load_files(shared_data / "acts" / "acts.jsonl.gz")
+    return people

@@ -28,6 +28,7 @@ export class Reader {
     this.text.addEventListener("scroll", () => this.scrolled(), { passive: true });
     this.show(this.section(root.dataset.start));
     this.text.focus({ preventScroll: true });
+    if (this.text.scrollTop === 0 || this.text.scrollTop < this.current.offsetTop) this.fill(); // It may not scroll yet.
   }
 
   // The controls, by their data-read.
@@ -52,6 +53,14 @@ export class Reader {
     return this.switchTo(value, { article: this.current.dataset.article });
   }
 
+  nextArticle() {
+    return this.stepArticle(1);
+  }
+
+  previousArticle() {
+    return this.stepArticle(-1);
+  }
+
   nextMatch() {
     return this.stepMatch(1);
   }
@@ -65,6 +74,12 @@ export class Reader {
   async showPlace(edition, at) {
     if (String(edition) === this.root.dataset.edition) await this.goTo(at);
     else await this.switchTo(edition, { position: at });
+  }
+
+  async stepArticle(step) {
+    const at = position(this.current) + step;
+    this.match = null;
+    if (at >= 0 && at < Number(this.root.dataset.length)) await this.goTo(at);
   }
 
   async switchTo(edition, where) {
@@ -84,6 +99,7 @@ export class Reader {
       this.text.replaceChildren(nodes);
     }
     this.show(this.section(at));
+    this.fill();
     return this.current;
   }
 
@@ -118,6 +134,10 @@ export class Reader {
     const sections = [...this.text.children];
     const reading = sections.find((section) => section.offsetTop + section.offsetHeight > line) ?? sections.at(-1);
     if (reading !== this.current) this.setCurrent(reading);
+    this.fill();
+  }
+
+  fill() {
     this.extending ??= this.attempt(() => this.extend()).finally(() => (this.extending = null));
   }
 
