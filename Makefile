@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Installing is also what compiles the translations.
 SOURCES := pyproject.toml constraints.txt $(wildcard config/locale/*/LC_MESSAGES/*.po)
 
-.PHONY: help demo lint test test-stack lock
+.PHONY: help demo lint test test-stack lock messages
 .NOTPARALLEL:
 
 help:
@@ -14,6 +14,7 @@ help:
 	@echo "make test-stack   run the tests on real PostgreSQL, Redis and OpenSearch"
 	@echo "make lint         run only the linters"
 	@echo "make lock         bring constraints.txt in line with pyproject.toml"
+	@echo "make messages     bring the ru and ky catalogues in line with the source (needs gettext)"
 
 demo: .venv/runtime.stamp
 	$(BIN)/taraza demo --port $(PORT)
@@ -35,6 +36,13 @@ lock: | $(BIN)/pip
 	$(INSTALL) uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
 		--output-file constraints.txt $(ARGS) pyproject.toml
+
+# msgmerge fills a new string with the translation of a similar one, so msgattrib empties those guesses.
+messages: .venv/runtime.stamp
+	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && TARAZA_HOME=$$home $(BIN)/python manage.py makemessages \
+		--locale ru --locale ky --no-location --no-obsolete --no-wrap --ignore .venv --ignore tests --ignore benchmarks
+	for po in config/locale/*/LC_MESSAGES/django.po; do \
+		msgattrib --clear-fuzzy --empty --clear-previous --no-wrap --output-file $$po $$po || exit; done
 
 .venv/runtime.stamp: $(SOURCES) | $(BIN)/pip
 	$(INSTALL) --constraint constraints.txt --editable .
