@@ -10,6 +10,7 @@ VALIDATION = [
     gettext_noop("Constraint “%(name)s” is violated."),
 ]
 ADMIN = [
+    ngettext_lazy("Please correct the error below.", "Please correct the errors below."),
     gettext_noop("Error:"),
     gettext_noop("Skip to main content"),
     gettext_noop("Breadcrumbs"),
