@@ -5,13 +5,14 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Installing is also what compiles the translations.
 SOURCES := pyproject.toml constraints.txt $(wildcard config/locale/*/LC_MESSAGES/*.po)
 
-.PHONY: help demo lint test test-stack lock messages
+.PHONY: help bench demo lint test test-stack lock messages
 .NOTPARALLEL:
 
 help:
 	@echo "make demo         serve Taraza with sample data (PORT=$(PORT))"
 	@echo "make test         run the linters and the tests, with no server (ARGS go to pytest)"
 	@echo "make test-stack   run the tests on real PostgreSQL, Redis and OpenSearch"
+	@echo "make bench        time judging beside Label Studio, on the acts in TARAZA_TEST_DATA"
 	@echo "make lint         run only the linters"
 	@echo "make lock         bring constraints.txt in line with pyproject.toml"
 	@echo "make messages     bring the ru and ky catalogues in line with the source (needs gettext)"
@@ -31,6 +32,9 @@ test: lint
 
 test-stack: .venv/dev.stamp
 	$(BIN)/python -m tests.stack $(BIN)/pytest $(ARGS)
+
+bench: .venv/dev.stamp
+	@$(BIN)/python -m benchmarks.judging $(ARGS)
 
 lock: | $(BIN)/pip
 	$(INSTALL) uv
