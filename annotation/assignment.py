@@ -1,22 +1,105 @@
 """Who owns and who reviews each slot."""
 
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation import policy, steps
-from annotation.models import Judgment, Query, Slot
+from annotation import notices, policy, steps
+from annotation.models import Judgment, Ownership, Query, Slot
 from core import audit
 from core.accounts import require_admin
 from core.errors import Refused
 from core.models import User
 
+People = tuple[User | None, User | None]  # owner and reviewer
 
-@transaction.atomic
+
 def assign(actor: User | None, slot: Slot, owner: User | None, reviewer: User | None) -> None:
     """With no reviewer named, any eligible person may take the review."""
+    assign_many(actor, [slot], {"owner": owner, "reviewer": reviewer})
+
+
+def assign_many(actor: User | None, slots: Sequence[Slot], changes: Mapping[str, User | None]) -> None:
+    """Set the `owner`, the `reviewer` or both on all these slots of one set, or on none."""
+    _assign_each(
+        actor, slots, lambda slot: (changes.get("owner", slot.owner), changes.get("reviewer", slot.reviewer))
+    )
+
+
+def balance(actor: User | None, slots: Sequence[Slot]) -> None:
+    """Fill each slot's empty places with the readers of its language who have least to do, in any set.
+
+    Nobody is replaced. Slots in languages with few readers go first, so that the others can even things out.
+    """
+    readers = {
+        language: list(policy.annotators(language)) for language in {slot.language_id for slot in slots}
+    }
+    unfinished = Slot.objects.filter(retired=False).exclude(queries__state=Query.State.APPROVED)
+    writing, reviewing = (Counter(unfinished.values_list(role, flat=True)) for role in ("owner", "reviewer"))
+
+    def least_busy(slot: Slot, load: Counter[int], barred: set[int | None]) -> User | None:
+        able = [person for person in readers[slot.language_id] if person.pk not in barred]
+        chosen = min(able, key=lambda p: (load[p.pk], writing[p.pk] + reviewing[p.pk]), default=None)
+        if chosen:
+            load[chosen.pk] += 1
+        return chosen
+
+    def choose(slot: Slot) -> People:
+        if not readers[slot.language_id]:
+            raise Refused(f"{slot}: " + _("No active annotator reads this language."))
+        owner = slot.owner or least_busy(slot, writing, {slot.reviewer_id})
+        owners = Ownership.objects.filter(query__in=Query.objects.live().filter(slot=slot))
+        barred = {owner.pk if owner else None, *owners.values_list("user", flat=True)}
+        return owner, slot.reviewer or least_busy(slot, reviewing, barred)
+
+    _assign_each(actor, sorted(slots, key=lambda slot: len(readers[slot.language_id])), choose)
+
+
+def problems(slot: Slot, owner: User | None, reviewer: User | None) -> list[str]:
+    """Why a slot, as it is stored, cannot be given to these people."""
+    found = [
+        _("%(person)s is not an active annotator who reads this language.") % {"person": person}
+        for person, holder in ((owner, slot.owner), (reviewer, slot.reviewer))
+        if person and person != holder and not policy.reads(person, slot.language_id)
+    ]
+    query = Query.objects.live().filter(slot=slot).first()
+    past_owners = set(query.ownerships.values_list("user", flat=True)) if query else set()
+    owners = past_owners | ({owner.pk} if owner else set())
+    if query and query.state == Query.State.APPROVED:
+        found.append(_("The query is approved. Reopen it before changing who works on it."))
+    if past_owners and not owner:
+        found.append(_("A query that has been started needs an owner."))
+    if reviewer and reviewer.pk in owners:
+        found.append(_("The reviewer must be someone who has never owned the query."))
+    if past_owners and owner != slot.owner and not policy.annotators(slot.language_id).exclude(pk__in=owners):
+        found.append(_("This would leave nobody who may review the query."))
+    return found
+
+
+@transaction.atomic
+def _assign_each(actor: User | None, slots: Sequence[Slot], choose: Callable[[Slot], People]) -> None:
     require_admin(actor)
-    audit.lock(slot.set.chain)
-    slot = Slot.objects.select_related("set", "owner", "reviewer").get(pk=slot.pk)
+    audit.lock(slots[0].set.chain)
+    stored = Slot.objects.select_related("set", "owner", "reviewer").in_bulk([slot.pk for slot in slots])
+    refusals, gained = [], defaultdict(list)
+    for slot in (stored[slot.pk] for slot in slots):
+        before = (slot.owner, slot.reviewer)
+        try:
+            _assign(actor, slot, *choose(slot))
+        except Refused as refusal:
+            refusals += refusal.problems
+        for was, person in zip(before, (slot.owner, slot.reviewer), strict=True):
+            if person != was:
+                gained[person].append(slot)
+    if refusals:
+        raise Refused(*refusals)
+    for person, theirs in gained.items():
+        notices.tell(actor, [person], notices.ASSIGNED, theirs)
+
+
+def _assign(actor: User | None, slot: Slot, owner: User | None, reviewer: User | None) -> None:
     if (owner, reviewer) == (slot.owner, slot.reviewer):
         return
     if found := problems(slot, owner, reviewer):
@@ -41,27 +124,6 @@ def assign(actor: User | None, slot: Slot, owner: User | None, reviewer: User | 
         steps.back_to_owner(actor, query)
     if new_owner or query.submitted:
         steps.advance(query, query.state)
-
-
-def problems(slot: Slot, owner: User | None, reviewer: User | None) -> list[str]:
-    """Why a slot, as it is stored, cannot be given to these people."""
-    found = [
-        _("%(person)s is not an active annotator who reads this language.") % {"person": person}
-        for person, holder in ((owner, slot.owner), (reviewer, slot.reviewer))
-        if person and person != holder and not policy.reads(person, slot.language_id)
-    ]
-    query = Query.objects.live().filter(slot=slot).first()
-    past_owners = set(query.ownerships.values_list("user", flat=True)) if query else set()
-    owners = past_owners | ({owner.pk} if owner else set())
-    if query and query.state == Query.State.APPROVED:
-        found.append(_("The query is approved. Reopen it before changing who works on it."))
-    if past_owners and not owner:
-        found.append(_("A query that has been started needs an owner."))
-    if reviewer and reviewer.pk in owners:
-        found.append(_("The reviewer must be someone who has never owned the query."))
-    if past_owners and owner != slot.owner and not policy.annotators(slot.language_id).exclude(pk__in=owners):
-        found.append(_("This would leave nobody who may review the query."))
-    return found
 
 
 def _people(slot: Slot) -> dict[str, str | None]:

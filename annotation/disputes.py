@@ -6,14 +6,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation import policy, screening, steps
+from annotation import notices, policy, screening, steps
 from annotation.models import Candidate, Judgment, Query
 from annotation.steps import State
 from core.errors import Refused
 from core.models import User
 
 
-def reconsider(query: Query, candidates: QuerySet[Candidate]) -> None:
+def reconsider(actor: User, query: Query, candidates: QuerySet[Candidate]) -> None:
     """Open and close threads after verdicts changed. Part of the step that changed them."""
     if query.in_blind_pass:
         return
@@ -27,6 +27,8 @@ def reconsider(query: Query, candidates: QuerySet[Candidate]) -> None:
     if query.under_review and query.state != (state := steps.review_state(query)):
         query.state = state  # The revision stays: open pages of both people are still good.
         query.save()
+        if state == State.DISPUTED:
+            notices.tell_other(actor, query, notices.DISPUTE)
 
 
 @transaction.atomic
@@ -39,8 +41,6 @@ def comment(actor: User, candidate: Candidate, text: str, answered: Collection[s
     screening.screen(text, answered)
     if query.comments.filter(candidate=candidate).values_list("author", "text").last() == (actor.pk, text):
         return  # A repeated request.
-    last = candidate.comments.last()
-    if last and (last.author, last.text) == (actor, text):
-        return  # A repeated request.
     query.comments.create(candidate=candidate, author=actor, text=text)
     steps.record(actor, query, "dispute.commented", after={"code": candidate.code, "text": text})
+    notices.tell_other(actor, query, notices.DISPUTE)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation import disputes, dossier, policy, steps
+from annotation import disputes, dossier, notices, policy, steps
 from annotation.models import Candidate, Judgment, Query
 from annotation.steps import State
 from core.errors import Conflict, Refused
@@ -60,7 +60,7 @@ def judge(actor: User, candidate: Candidate, opinion: Opinion, *, revision: int,
         actor, query, "verdict.given", before, {"code": candidate.code, "role": role, **vars(opinion)}
     )
     if query.submitted:
-        disputes.reconsider(query, query.candidates.filter(pk=candidate.pk))
+        disputes.reconsider(actor, query, query.candidates.filter(pk=candidate.pk))
     return judgment
 
 
@@ -76,7 +76,7 @@ def confirm_verdicts(actor: User, query: Query, revision: int, shown: str) -> No
     if waiting := file.unconfirmed:
         Judgment.objects.filter(pk__in=[j.pk for j in waiting]).update(confirmed=True, author=actor)
         steps.record(actor, query, "verdict.confirmed", after={j.candidate.code: j.verdict for j in waiting})
-        disputes.reconsider(query, query.candidates.all())
+        disputes.reconsider(actor, query, query.candidates.all())
 
 
 @transaction.atomic
@@ -89,6 +89,7 @@ def submit(actor: User, query: Query, revision: int) -> None:
     query.submitted = True
     steps.advance(query, steps.review_state(query))
     steps.record(actor, query, "query.submitted", {"state": State.JUDGING}, {"state": query.state})
+    notices.tell_reviewer(actor, query, notices.REVIEW)
 
 
 def _check(query: Query, candidate: Candidate, role: str, opinion: Opinion) -> None:

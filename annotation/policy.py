@@ -74,13 +74,20 @@ def require_steering(user: User, query: Query) -> None:
         raise Forbidden(_("Only the query's owner, its reviewer or an admin may do this."))
 
 
-def sees_verdicts(user: User, query: Query) -> bool:
-    """In a blind set, whoever could yet become the reviewer sees neither verdicts nor what hints at them.
+def blind_to(user: User) -> QuerySet[Query]:
+    """Blind queries that this person could yet review, so that they see no verdict nor a hint of one.
 
-    That covers the slot's later queries too, so a withdrawn query stays hidden as well.
+    A withdrawn query stays hidden too, since it may be entered again.
     """
-    if not query.blind or query.state == Query.State.APPROVED:
-        return True
-    if query.revealed and query.slot.reviewer_id == user.pk:
-        return True
-    return not possible_reviewers(query).filter(pk=user.pk).exists()
+    if not (user.is_active and user.is_annotator):
+        return Query.objects.none()
+    return (
+        Query.objects.filter(blind=True, slot__language__readers=user)
+        .exclude(state=Query.State.APPROVED)
+        .exclude(revealed=True, slot__reviewer=user)
+        .exclude(ownerships__user=user)
+    )
+
+
+def sees_verdicts(user: User, query: Query) -> bool:
+    return not (query.blind and blind_to(user).filter(pk=query.pk).exists())

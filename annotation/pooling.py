@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation import policy, screening, steps
+from annotation import notices, policy, screening, steps
 from annotation.guide_format import wording_key
 from annotation.models import Candidate, Judgment, Query, Retrieval, Search
 from annotation.models.queries import MAX_WORDING
@@ -93,6 +93,7 @@ def add_document(actor: User, query: Query, revision: int, code_or_link: str) ->
     if by_reviewer:
         query.state = State.DISPUTED
         query.save()
+        notices.tell_owner(actor, query, notices.DISPUTE)
     steps.record(actor, query, "pool.document_added", after={"code": code, "disputed": by_reviewer})
     return candidate
 

@@ -7,7 +7,7 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotation import disputes, dossier, policy, screening, steps
+from annotation import disputes, dossier, notices, policy, screening, steps
 from annotation.models import Judgment, Query
 from annotation.steps import State
 from core.canonical import canonical_json
@@ -35,7 +35,7 @@ def reveal(actor: User, query: Query, revision: int) -> None:
     query.revealed = True
     steps.advance(query, query.state)
     steps.record(actor, query, "review.revealed", after={"revealed": True})
-    disputes.reconsider(query, query.candidates.all())
+    disputes.reconsider(actor, query, query.candidates.all())
 
 
 @transaction.atomic
@@ -45,6 +45,7 @@ def send_back(actor: User, query: Query, revision: int, note: str, answered: Col
     query.comments.create(author=actor, text=note)
     steps.record(actor, query, "review.sent_back", after={"text": note})
     steps.back_to_owner(actor, query)
+    notices.tell_owner(actor, query, notices.RETURNED)
 
 
 @transaction.atomic
@@ -79,6 +80,7 @@ def reopen(actor: User, query: Query, revision: int, reason: str, answered: Coll
     query.comments.create(author=actor, text=reason)
     steps.record(actor, query, "query.reopened", after={"text": reason})
     steps.back_to_owner(actor, query)
+    notices.tell_owner(actor, query, notices.RETURNED)
 
 
 def _hold_review(actor: User, query: Query, revision: int) -> Query:

@@ -1,14 +1,17 @@
 from django.urls import path
+from django.views.generic import TemplateView
 
-from annotation.views import drafts, history, home, queries, searching, sets, workbench
+from annotation.views import drafts, history, home, queries, searching, sets, team, workbench
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("next/", home.next_task, name="next"),
+    path("guide/", TemplateView.as_view(template_name="annotation/guide.html"), name="guide"),
     path("search/", searching.search, name="search"),
     path("sets/", sets.set_list, name="sets"),
     path("new-set/", sets.edit_set, name="new-set"),
     path("sets/<slug:slug>/", sets.board, name="set"),
+    path("sets/<slug:slug>/team/", team.team, name="team"),
     path("sets/<slug:slug>/settings/", sets.edit_set, name="set-settings"),
     path("sets/<slug:slug>/relevance-set-v1.template.json", sets.template, name="set-template"),
     path("sets/<slug:slug>/releases/", sets.release_list, name="releases"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import BigIntegerField, CharField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Cast, Coalesce, Concat
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -46,6 +47,16 @@ def tasks(user: User) -> list[Task]:
     found = [task for query in _queries(user) if (task := _task(user, query))]
     found.sort(key=lambda task: list(KINDS).index(task.kind))
     return found + [Task("open", slot, None, slot.get_absolute_url()) for slot in _open_slots(user)]
+
+
+def waiting(request: HttpRequest) -> dict[str, Any]:
+    """A context processor: how many queries wait for this person. Counted only where a page shows it."""
+
+    def count() -> int:
+        mine = tasks(request.user) if isinstance(request.user, User) else []
+        return sum(task.query is not None for task in mine)
+
+    return {"waiting": count}
 
 
 def _task(user: User, query: Query) -> Task | None:

@@ -9,7 +9,7 @@ from core import audit
 from core.errors import Forbidden, Refused
 from core.models import Language, User
 
-AUDITED = ("username", "name", "is_active", "is_annotator", "is_admin", "is_engineer")
+AUDITED = ("username", "name", "is_active")
 
 
 def require_admin(actor: User | None) -> None:
@@ -61,4 +61,4 @@ def save_language(actor: User | None, language: Language) -> None:
 def _describe(person: User) -> dict[str, object]:
     """The e-mail address stays out of a trail that can never be edited."""
     languages = sorted(person.languages.values_list("code", flat=True))
-    return {**{field: getattr(person, field) for field in AUDITED}, "languages": languages}
+    return {**{field: getattr(person, field) for field in AUDITED}, **person.roles, "languages": languages}

@@ -8,7 +8,7 @@ class CoreConfig(AppConfig):
     verbose_name = _("People and history")
 
     def ready(self) -> None:
-        from core import triggers
+        from core import mail, triggers  # noqa: F401  Importing `mail` registers its job.
 
         pre_migrate.connect(triggers.before_migrate, sender=self)
         post_migrate.connect(triggers.after_migrate, sender=self)

@@ -2,7 +2,7 @@ from django import forms
 from django.contrib.auth.forms import BaseUserCreationForm
 
 from core.errors import Refused
-from core.models import User
+from core.models import Invitation, User
 
 
 class Form(forms.Form):
@@ -20,3 +20,10 @@ class NewPersonForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username", "name", "email"]
+
+
+class InvitationForm(Form, forms.ModelForm):
+    class Meta:
+        model = Invitation
+        fields = ["name", "is_annotator", "is_admin", "is_engineer", "languages"]
+        widgets = {"languages": forms.CheckboxSelectMultiple}

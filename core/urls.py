@@ -3,19 +3,22 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 from django.views.i18n import set_language
 
-from core import views
+from core.views import operations, people
 
 urlpatterns = [
-    path("healthz", views.healthz, name="healthz"),
-    path("setup/<str:token>/", views.setup, name="setup"),
+    path("healthz", operations.healthz, name="healthz"),
+    path("setup/<str:token>/", people.setup, name="setup"),
     path(
         "accounts/login/",
         LoginView.as_view(template_name="core/login.html"),
         name="login",
     ),
+    path("join/<str:secret>/", people.join, name="join"),
+    path("people/", people.people, name="people"),
+    path("invitations/<int:pk>/revoke/", people.revoke_invitation, name="revoke-invitation"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
-    path("accounts/password/", views.password, name="password"),
+    path("accounts/password/", people.password, name="password"),
     path("language/", login_not_required(set_language), name="set_language"),
-    path("jobs/", views.job_list, name="jobs"),
-    path("jobs/<int:pk>/retry/", views.retry_job, name="retry-job"),
+    path("jobs/", operations.job_list, name="jobs"),
+    path("jobs/<int:pk>/retry/", operations.retry_job, name="retry-job"),
 ]

@@ -1,6 +1,8 @@
 from core import jobs
 from core.models import Job
-from search import indexing
+from search import indexing, uploads
+
+jobs.handler(Job.Kind.IMPORT)(uploads.load)
 
 
 @jobs.handler(Job.Kind.INDEX)

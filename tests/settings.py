@@ -9,7 +9,7 @@ if "TARAZA_TEST_HOME" not in os.environ:  # Otherwise this is a child process of
     os.environ["TARAZA_TEST_HOME"] = tempfile.mkdtemp(prefix="taraza-test-")
     atexit.register(shutil.rmtree, os.environ["TARAZA_TEST_HOME"], ignore_errors=True)
 os.environ["TARAZA_HOME"] = os.environ["TARAZA_TEST_HOME"]
-for name in ("DATABASE_URL", "REDIS_URL", "OPENSEARCH_URL", "TARAZA_URL"):
+for name in ("DATABASE_URL", "REDIS_URL", "OPENSEARCH_URL", "TARAZA_URL", "EMAIL_URL"):
     os.environ[name] = os.environ.get(f"TARAZA_TEST_{name}", "")
 
 from config.settings import *  # noqa: E402, F403

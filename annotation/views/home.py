@@ -15,6 +15,7 @@ def home(request: Request) -> HttpResponse:
     mine = [task.query.pk for task in tasks if task.query]
     context: dict[str, object] = {
         "tasks": tasks,
+        "waiting": len(mine),
         "with_reviewer": others.exclude(pk__in=mine).select_related("set", "slot__reviewer").order_by("slot"),
     }
     if user.is_admin or user.is_engineer:

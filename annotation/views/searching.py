@@ -20,7 +20,8 @@ class SearchForm(ScreenedForm):
     system = forms.ChoiceField(label=_("System"))
 
     def __init__(self, *args: Any) -> None:
-        super().__init__(*args, initial={"system": systems.current().system.name})
+        super().__init__(*args)
+        self.initial["system"] = systems.current().system.name
         fields: dict[str, Any] = self.fields
         fields["system"].choices = [(version.system.name, str(version)) for version in systems.latest()]
 

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from annotation import assignment, progress, releases, sets
+from annotation import assignment, oversight, progress, releases, sets
 from annotation.forms.sets import AssignForm, FreezeForm, SetForm
 from annotation.models import Query, RelevanceSet
 from core.accounts import require_admin
@@ -29,7 +29,10 @@ def board(request: Request, slug: str) -> HttpResponse:
     form = AssignForm(relevance_set, posted(request))
 
     def assign() -> str:
-        assignment.assign_many(request.user, list(form.cleaned_data["slots"]), form.changes)
+        if "balance" in request.POST:
+            assignment.balance(request.user, list(form.cleaned_data["slots"]))
+        else:
+            assignment.assign_many(request.user, list(form.cleaned_data["slots"]), form.changes)
         messages.success(request, _("The assignment is saved."))
         return request.get_full_path()
 
@@ -46,6 +49,7 @@ def board(request: Request, slug: str) -> HttpResponse:
     context = {
         "set": relevance_set,
         "overview": progress.overviews(RelevanceSet.objects.filter(slug=slug))[0],
+        "short_of_readers": oversight.short_of_readers(relevance_set),
         "states": progress.STATES.items(),
         "page": Paginator(shown, SLOTS_A_PAGE).get_page(request.GET.get("page")),
         "form": form,

@@ -32,6 +32,25 @@ class Language(models.Model):
         return gettext(self.name)
 
 
+class Roles(models.Model):
+    is_annotator = models.BooleanField(
+        _("annotator"), default=False, help_text=_("Writes, judges and reviews queries.")
+    )
+    is_admin = models.BooleanField(
+        _("admin"), default=False, help_text=_("Manages people, sets and assignment, and freezes.")
+    )
+    is_engineer = models.BooleanField(
+        _("engineer"), default=False, help_text=_("Manages search systems and downloads releases.")
+    )
+
+    class Meta:
+        abstract = True
+
+    @property
+    def roles(self) -> dict[str, bool]:
+        return {field.name: getattr(self, field.name) for field in Roles._meta.fields}
+
+
 class UserManager(BaseUserManager["User"]):
     def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
         """For `createsuperuser`: a person with every role. No account stands above the rules."""
@@ -42,7 +61,7 @@ class UserManager(BaseUserManager["User"]):
         return accounts.save_person(None, user, Language.objects.all())
 
 
-class User(AbstractBaseUser):
+class User(AbstractBaseUser, Roles):
     username = models.CharField(
         _("username"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
     )
@@ -50,15 +69,6 @@ class User(AbstractBaseUser):
     email = models.EmailField(_("e-mail"), blank=True)
     is_active = models.BooleanField(
         _("active"), default=True, help_text=_("People are deactivated, never deleted.")
-    )
-    is_annotator = models.BooleanField(
-        _("annotator"), default=False, help_text=_("Writes, judges and reviews queries.")
-    )
-    is_admin = models.BooleanField(
-        _("admin"), default=False, help_text=_("Manages people, sets and assignment, and freezes.")
-    )
-    is_engineer = models.BooleanField(
-        _("engineer"), default=False, help_text=_("Manages search systems and downloads releases.")
     )
     languages = models.ManyToManyField(Language, verbose_name=_("reads"), blank=True, related_name="readers")
 

@@ -7,11 +7,13 @@ from core.models.accounts import User
 
 class Job(models.Model):
     class Kind(models.TextChoices):
-        """Each is run by the function that an app's `jobs` module registers under this name."""
+        """Each is run by the function that `jobs.handler` registers under this name."""
 
+        IMPORT = "import", _("Import of acts")
         INDEX = "index", _("Indexing")
         POOL = "pool", _("Search for candidates")
         BASELINE = "baseline", _("Baseline")
+        MAIL = "mail", _("E-mail message")
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Queued")

@@ -5,12 +5,14 @@ from django.db.models import OuterRef, Prefetch, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from core.accounts import require_engineer
+from core.errors import Refused
 from core.models import Job
 from core.submissions import Request, posted, submit
-from search import indexing, systems
+from search import indexing, systems, uploads
 from search.forms import SystemForm
 from search.models import Document, Edition, Fragment, System
 
@@ -20,12 +22,25 @@ def corpus(request: Request) -> HttpResponse:
     opening = Fragment.objects.filter(edition=OuterRef("pk"), position=0).values("pk")
     latest = Edition.objects.filter(is_latest=True).annotate(opening=Subquery(opening)).order_by("-language")
     documents = Document.objects.order_by("code").prefetch_related(Prefetch("editions", latest))
+    latest_jobs = [
+        Job.objects.filter(kind=kind).order_by("pk").last() for kind in (Job.Kind.IMPORT, Job.Kind.INDEX)
+    ]
     context = {
+        "busy": any(job and job.pending for job in latest_jobs),
         "index": indexing.state(),
-        "job": Job.objects.filter(kind=Job.Kind.INDEX).order_by("pk").last(),
+        "jobs": [job for job in latest_jobs if job and job.state != Job.State.DONE],
         "page": Paginator(documents, 50).get_page(request.GET.get("page")),
     }
     return render(request, "search/corpus.html", context)
+
+
+@require_POST
+def upload(request: Request) -> HttpResponse:
+    file = request.FILES.get("file")
+    if not file:
+        raise Refused(_("Choose a file."))
+    uploads.receive(request.user, file)
+    return redirect("corpus")
 
 
 @require_POST

@@ -1,19 +1,16 @@
-from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+"""The health check, and the list of jobs."""
+
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm
 from django.core.paginator import Paginator
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from core import accounts, first_admin, jobs
-from core.forms import NewPersonForm
+from core import accounts, jobs
 from core.models import Job
-from core.submissions import Request, posted
+from core.submissions import Request
 
 
 @login_not_required
@@ -21,26 +18,6 @@ def healthz(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return HttpResponse("ok\n", content_type="text/plain")
-
-
-@login_not_required
-def setup(request: HttpRequest, token: str) -> HttpResponse:
-    first_admin.check(token)
-    form = NewPersonForm(posted(request))
-    if form.is_valid():
-        login(request, first_admin.create(token, form.save(commit=False)))
-        return redirect("home")
-    return render(request, "core/setup.html", {"form": form})
-
-
-def password(request: Request) -> HttpResponse:
-    form = PasswordChangeForm(request.user, posted(request))
-    if form.is_valid():
-        accounts.change_password(form.save(commit=False))
-        update_session_auth_hash(request, request.user)
-        messages.success(request, _("Your password is changed."))
-        return redirect("home")
-    return render(request, "core/password.html", {"form": form})
 
 
 def job_list(request: Request) -> HttpResponse:
