@@ -25,6 +25,12 @@ def editions(query: Query, codes: Iterable[str]) -> dict[str, Edition]:
     }
 
 
+def label(edition: Edition) -> str:
+    """The title with the year, since a repealed code and its successor have one title."""
+    adopted = edition.document.adopted
+    return f"{edition.title}, {adopted.year}" if adopted else edition.title
+
+
 def opening(query: Query, candidate: Candidate, edition: Edition) -> Fragment:
     """The article that a search found or, where none did in this edition, the one that matches best."""
     if candidate.fragment and candidate.fragment.edition_id == edition.pk:

@@ -4,12 +4,11 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.validators import RegexValidator
 from django.db import models
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import gettext_noop as noop
 
 # Names that every store starts with, or is likely to add; listed so that they are translated.
-LANGUAGE_NAMES = {"ru": noop("Russian"), "ky": noop("Kyrgyz"), "en": noop("English")}
+LANGUAGE_NAMES = {"ru": gettext_noop("Russian"), "ky": gettext_noop("Kyrgyz"), "en": gettext_noop("English")}
 
 
 class Language(models.Model):

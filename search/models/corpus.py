@@ -4,6 +4,17 @@ from django.utils.translation import gettext_lazy as _
 
 from search import codes, statuses
 
+# ЦБД's statuses in the reader's language. Any other is shown as it was imported.
+STATUS_LABELS = {
+    "Действует": _("In force"),
+    "Утратил силу": _("Repealed"),
+    "Не вступил в силу": _("Not yet in force"),
+    "Отменено": _("Cancelled"),
+    "Прекратило действие": _("Expired"),
+    "Действие приостановлено": _("Suspended"),
+    "Не действует": _("Not in force"),
+}
+
 
 class Corpus(models.Model):
     """The one row that sums up all documents, so that no page has to read them."""
@@ -44,6 +55,10 @@ class Document(models.Model):
 
     def __str__(self) -> str:
         return self.code
+
+    @property
+    def status_label(self) -> str:
+        return str(STATUS_LABELS.get(self.status, self.status))
 
     @property
     def in_force(self) -> bool | None:
