@@ -12,6 +12,8 @@ x-taraza: &taraza
     TARAZA_URL: ${TARAZA_URL:-http://localhost:${TARAZA_PORT:-8000}}
     TARAZA_TIME_ZONE: ${TARAZA_TIME_ZONE:-Asia/Bishkek}
     FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
+    EMAIL_URL: ${EMAIL_URL:-}
+    EMAIL_FROM: ${EMAIL_FROM:-}
   volumes:
     - home:/var/lib/taraza
     - secrets:/secrets:ro
