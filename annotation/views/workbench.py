@@ -3,8 +3,9 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -16,6 +17,7 @@ from annotation.models import Candidate, Judgment, Query
 from annotation.views.access import load_query, require_insider
 from core.errors import Refused
 from core.models import User
+from core.prepared import prepared
 from core.submissions import Request
 from search import reader
 
@@ -85,7 +87,12 @@ def verdict(request: Request, pk: int) -> HttpResponse:
     given = form.cleaned_data
     if given["user"] != request.user.pk:  # It was queued in a tab that someone else had logged in to.
         return JsonResponse({"problems": [_("Another person is logged in now.")]}, status=401)
-    candidate = _load_candidate(request.user, pk)
+    try:  # An error page would pass for a lost connection, and hold up every verdict behind this one.
+        candidate = _load_candidate(request.user, pk)
+    except Http404:
+        return JsonResponse({"problems": [_("There is no such candidate.")]}, status=404)
+    except Refused as refusal:
+        return JsonResponse({"problems": refusal.problems}, status=refusal.status)
     opinion = judging.Opinion(given["verdict"], given["reason"], given["evidence"])
     try:
         judgment = judging.judge(
@@ -101,7 +108,14 @@ def verdict(request: Request, pk: int) -> HttpResponse:
 
 def _load_candidate(user: User, pk: int) -> Candidate:
     require_insider(user)
-    return get_object_or_404(Candidate.objects.select_related("query__set", "query__slot"), pk=pk)
+    if not (found := _candidate(pk)):
+        raise Http404
+    return found[0]
+
+
+@prepared
+def _candidate(pk: int) -> QuerySet[Candidate]:
+    return Candidate.objects.select_related("query__set", "query__slot", "fragment").filter(pk=pk).order_by()
 
 
 def _card(query: Query, candidate: Candidate) -> dict[str, Any]:
@@ -133,7 +147,7 @@ def _pool(user: User, query: Query) -> dict[str, Any]:
         return {
             "id": candidate.pk,
             "code": candidate.code,
-            "title": edition.title if edition else "",
+            "title": shelf.label(edition) if edition else "",
             "required": editable and (role == Role.OWNER or dossier.needs_second_verdict(query, candidate)),
             "disputed": sees and candidate.disputed,
             "mine": _opinion(candidate.judgment(role)),

@@ -27,7 +27,7 @@ export class Cards {
 
   /** These, most urgent first, in place of whatever was wanted before. */
   want(ids) {
-    this.#wanted = ids;
+    this.#wanted = [...new Set(ids)];
     this.#fill();
   }
 

@@ -18,26 +18,32 @@ class Outbox extends EventTarget {
   #sending = false;
   #timer;
   #pause = 250;
+  #tabs = new BroadcastChannel(PREFIX);
 
   constructor() {
     super();
     for (const event of ["online", "focus", "pageshow"]) addEventListener(event, () => this.#send());
     addEventListener("storage", ({ key }) => {
       if (!key?.startsWith(PREFIX)) return;
-      this.#announce("elsewhere");
+      this.#announce("change");
       this.#later(LONGEST_PAUSE); // In case the tab that wrote it is closed.
     });
+    this.#tabs.onmessage = ({ data }) => this.#announce("answered", data);
     this.#later(0);
   }
 
   entries() {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    return keys.sort().map((key) => this.#read(key)).filter(Boolean);
+    try {
+      const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+      return keys.sort().map((key) => this.#read(key)).filter(Boolean);
+    } catch {
+      return []; // Storage is switched off. Reading still works, and `add` will say no.
+    }
   }
 
   /**
-   * `seen` is the stored verdict's revision as this page knows it. `after` is the key of this page's previous
-   * verdict on the candidate, if that is still waiting: once it is stored, this one builds on it.
+   * `seen` is the stored verdict's revision as the person saw it. `after` is the key of a verdict on the candidate
+   * that they saw waiting: once that is stored, this one builds on it. Returns this one's key.
    */
   add({ query, revision, candidate, opinion, seen, after }) {
     const last = Number(this.entries().at(-1)?.key.slice(PREFIX.length).split(".")[0] ?? 0);
@@ -45,6 +51,7 @@ class Outbox extends EventTarget {
     this.#write({ key, query, revision, candidate, opinion, seen, after });
     this.#announce("change");
     this.#later(0);
+    return key;
   }
 
   discard(entry) {
@@ -77,14 +84,17 @@ class Outbox extends EventTarget {
     const fields = { user, revision: entry.revision, seen: entry.seen, verdict, reason, evidence: evidence?.id ?? "" };
     const response = await call(`/candidates/${entry.candidate}/verdict/`, fields);
     const { mine, problems, revision } = await response.json();
+    // `seen` is now what a verdict that builds on this one has seen.
+    const answer = { key: entry.key, candidate: entry.candidate, mine, seen: response.ok ? mine.revision : entry.seen };
+    this.#tabs.postMessage(answer);
     if (this.#read(entry.key)) {
       // Otherwise another tab has dealt with it meanwhile.
       const follower = this.entries().find(({ after }) => after === entry.key);
-      if (follower && response.ok) this.#write({ ...follower, seen: mine.revision });
+      if (follower) this.#write({ ...follower, seen: answer.seen });
       if (follower || response.ok) localStorage.removeItem(entry.key);
       else this.#write({ ...entry, conflict: { problems, revision, final: response.status !== 409 } });
     }
-    if (mine) this.#announce("stored", { candidate: entry.candidate, mine });
+    this.#announce("answered", answer);
   }
 
   #later(pause) {

@@ -88,9 +88,9 @@ export function drawConflicts(pool, entries, resolve) {
   if (box.look === look) return;
   box.look = look;
   box.replaceChildren(
-    ...conflicts.filter(stored).map((entry) => {
+    ...conflicts.map((entry) => {
       const note = byId("conflict").content.firstElementChild.cloneNode(true);
-      const item = stored(entry);
+      const item = stored(entry) ?? { code: "?", mine: { verdict: "" } }; // Lost with a replaced store.
       const fill = (slot, text) => (note.querySelector(`[data-slot=${slot}]`).textContent = text);
       fill("mine", `${item.title || item.code} — ${describe({ ...entry.opinion, confirmed: true })}`);
       fill("why", entry.conflict.problems.join(" "));
@@ -98,9 +98,9 @@ export function drawConflicts(pool, entries, resolve) {
       // After a change of need the person must see the new one before they insist.
       const stale = entry.conflict.revision > pool.revision;
       note.querySelector("[data-resolve=reload]").hidden = !stale;
-      note.querySelector("[data-resolve=resend]").hidden = stale || entry.conflict.final || !pool.editable;
+      note.querySelector("[data-resolve=resend]").hidden = stale || entry.conflict.final || !pool.editable || !item.id;
       for (const button of note.querySelectorAll("button")) {
-        button.addEventListener("click", () => resolve(entry, item, button.dataset.resolve === "resend"));
+        button.addEventListener("click", () => resolve(entry, button.dataset.resolve === "resend"));
       }
       return note;
     }),

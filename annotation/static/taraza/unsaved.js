@@ -3,19 +3,21 @@
 import { outbox } from "./outbox.js";
 
 const notice = document.getElementById("unsaved");
-const waiting = (form) => outbox.entries().some(({ query }) => String(query) === form.dataset.needsSaved);
+const link = notice.querySelector("a");
 
-function update() {
-  const [entry] = outbox.entries();
+function point(entry) {
   notice.hidden = !entry;
-  if (entry) notice.querySelector("a").href = `/queries/${entry.query}/judge/`;
+  if (entry) link.href = `/queries/${entry.query}/judge/`;
 }
 
+const update = () => point(outbox.entries()[0]);
+
 outbox.addEventListener("change", update);
-outbox.addEventListener("elsewhere", update);
 addEventListener("submit", (event) => {
-  if (!waiting(event.target)) return;
+  const waiting = outbox.entries().find(({ query }) => String(query) === event.target.dataset.needsSaved);
+  if (!waiting) return;
   event.preventDefault();
-  notice.querySelector("a").focus();
+  point(waiting);
+  link.focus();
 });
 update();

@@ -14,6 +14,9 @@ const byId = (id) => document.getElementById(id);
 const stage = byId("stage");
 const pool = JSON.parse(byId("state").textContent);
 const undoable = [];
+// By candidate: the verdict that stood when it came on screen, or was last given here. A new verdict builds on
+// that, so one that another tab has given since is a conflict and is never overwritten unseen.
+const footing = new Map();
 let current = null; // the id of the candidate that is shown, or being fetched
 let reader = null;
 let loggedOut = false;
@@ -22,7 +25,7 @@ let leaving = false;
 const cards = new Cards((id, error) => {
   loggedOut = error instanceof LoggedOut;
   if (id === current && !error && !onScreen()) show(id);
-  else if (error) draw();
+  else draw();
 });
 
 const onScreen = () => stage.querySelector("[data-candidate]");
@@ -38,6 +41,8 @@ function rows() {
     return { ...item, opinion, entry };
   });
 }
+
+const rowOf = (id) => rows().find((row) => row.id === id);
 
 /** The other candidates, from the one after `id` round to the one before it. */
 function following(id) {
@@ -64,6 +69,8 @@ function draw() {
 function show(id) {
   current = id;
   reader = null;
+  const row = rowOf(id);
+  if (row) footing.set(id, { seen: row.mine.revision, after: row.entry?.key });
   const card = cards.get(id);
   const why = id ? "loading" : pool.searching ? "searching" : pool.items.length ? "done" : "empty";
   stage.replaceChildren(card ?? byId(`notice-${why}`).content.cloneNode(true));
@@ -71,10 +78,13 @@ function show(id) {
   if (text) new Reader(text, moved);
   else stage.querySelector(".notice").focus();
   draw();
+  loadAhead();
+}
 
-  const later = following(id);
+function loadAhead() {
+  const later = following(current);
   const likely = [...later.filter(waits).slice(0, AHEAD), ...later.slice(0, 2), ...later.slice(-1)];
-  cards.want([id, ...likely.map((row) => row.id)].filter(Boolean));
+  cards.want([current, ...likely.map((row) => row.id)].filter(Boolean));
 }
 
 function moved(now) {
@@ -85,25 +95,28 @@ function moved(now) {
 }
 
 /** Returns whether the browser took it into safe keeping. */
-function give(row, { verdict, reason, evidence }) {
+function give(candidate, { verdict, reason, evidence }) {
   const { query, revision } = pool;
-  const opinion = { verdict, reason, evidence };
+  const stood = footing.get(candidate);
   try {
-    outbox.add({ query, revision, candidate: row.id, opinion, seen: row.mine.revision, after: row.entry?.key });
+    stood.after = outbox.add({ query, revision, candidate, opinion: { verdict, reason, evidence }, ...stood });
   } catch {
     byId("no-storage").hidden = false;
     return false;
   }
-  for (const entry of unsent()) if (entry.conflict && entry.candidate === row.id) outbox.discard(entry);
+  byId("no-storage").hidden = true;
+  for (const entry of unsent()) if (entry.conflict && entry.candidate === candidate) outbox.discard(entry);
   return true;
 }
 
-function judge({ id, dataset: { verdict, reason = "" } }) {
-  const row = rows().find((each) => each.id === current);
-  const kept = verdict === row.opinion.verdict ? row.opinion : {}; // Confirming keeps the grounds.
+function judge({ id, dataset: { verdict, reason = "" } }, { detail: clicks }) {
+  if (clicks > 1) return; // A double click must not judge the next act too.
+  const { opinion } = rowOf(current);
+  const kept = verdict === opinion.verdict ? opinion : {}; // Confirming keeps the grounds.
   const evidence = id === "cite" ? citation() : (kept.evidence ?? null);
-  if (!give(row, { verdict, reason: reason || (kept.reason ?? ""), evidence })) return;
-  undoable.push({ id: row.id, opinion: row.opinion });
+  if (!give(current, { verdict, reason: reason || (kept.reason ?? ""), evidence })) return;
+  undoable.push({ id: current, opinion });
+  if (location.search) history.replaceState(null, "", location.pathname); // A reload resumes from here on.
   show(following(current).find(waits)?.id ?? null);
 }
 
@@ -116,43 +129,36 @@ function undo() {
   const { id, opinion } = undoable.at(-1);
   // Putting back a verdict that was not confirmed would confirm it.
   const earlier = opinion.confirmed ? opinion : { verdict: "", reason: "", evidence: null };
-  if (!give(rows().find((row) => row.id === id), earlier)) return;
+  if (!give(id, earlier)) return;
   undoable.pop();
   show(id);
 }
 
-function resolve(entry, item, insist) {
-  if (insist) give(item, entry.opinion);
+function resolve(entry, insist) {
+  show(rowOf(entry.candidate)?.id ?? current);
+  if (insist) give(entry.candidate, entry.opinion);
   else outbox.discard(entry);
-  show(item.id);
 }
 
-/** Fetch the pool again, to get new candidates or what another tab has stored. */
-async function refresh() {
-  const fresh = await call(`/queries/${pool.query}/pool/`).then((response) => response.json(), () => null);
-  if (fresh) {
-    const known = new Map(pool.items.map((item) => [item.id, item.mine]));
-    for (const item of fresh.items) {
-      if (known.get(item.id)?.revision > item.mine.revision) item.mine = known.get(item.id);
-    }
-    // The revision stays as it was on loading, since it stands for the need on the screen.
-    Object.assign(pool, { items: fresh.items, searching: fresh.searching, failed: fresh.failed });
-    if (current) draw();
-    else show(rows().find(waits)?.id ?? null);
-  }
-  return fresh;
-}
-
+/** Takes in the candidates that running searches find. The rest stays as loaded, like the need on the screen. */
 async function followSearches(pause) {
-  await refresh();
+  const fresh = await call(`/queries/${pool.query}/pool/`).then((response) => response.json()).catch(() => null);
+  if (fresh && (fresh.items.length > pool.items.length || !fresh.searching)) {
+    const items = fresh.items.map((item) => pool.items.find(({ id }) => id === item.id) ?? item);
+    Object.assign(pool, { items, searching: fresh.searching, failed: fresh.failed });
+    if (!current) show(rows().find(waits)?.id ?? null);
+    draw();
+    loadAhead();
+  }
   if (pool.searching) setTimeout(followSearches, pause, Math.min(pause * 1.3, 3000));
 }
 
 outbox.addEventListener("change", draw);
-outbox.addEventListener("elsewhere", refresh);
-outbox.addEventListener("stored", ({ detail: { candidate, mine } }) => {
+outbox.addEventListener("answered", ({ detail: { key, candidate, mine, seen } }) => {
   const item = pool.items.find(({ id }) => id === candidate);
-  if (item && mine.revision >= item.mine.revision) item.mine = mine;
+  if (item && mine?.revision >= item.mine.revision) item.mine = mine;
+  if (footing.get(candidate)?.after === key) footing.set(candidate, { seen });
+  draw();
 });
 
 const actions = {
@@ -161,7 +167,7 @@ const actions = {
   "#next": () => show(following(current)[0]?.id ?? current),
   "#previous": () => show(following(current).at(-1)?.id ?? current),
   "#candidates button": ({ value }) => show(Number(value)),
-  "#standing button": ({ dataset }) => reader?.attempt(() => reader.showPlace(dataset.edition, dataset.at)),
+  "#standing button": ({ dataset }) => reader?.move(() => reader.showPlace(dataset.edition, dataset.at)),
   "#open-help": () => byId("help").showModal(),
   "#leave, .notice .primary": (link, event) => {
     // The query's page must show every verdict, so wait for those that are on their way.
@@ -174,14 +180,17 @@ const actions = {
 addEventListener("click", (event) => {
   for (const [selector, act] of Object.entries(actions)) {
     const control = event.target.closest(selector);
-    if (control) return act(control, event);
+    if (!control) continue;
+    leaving = false; // Whoever goes on working has changed their mind.
+    return act(control, event);
   }
 });
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 const first = onScreen();
 if (first) cards.keep(first);
-const start = rows().find(({ id }) => id === Number(first?.dataset.id));
-// A verdict from before a reload may still be on its way, and then the server has offered that candidate again.
-show((start?.entry && !location.search ? following(start.id).find(waits) : start)?.id ?? null);
+const offered = rowOf(Number(first?.dataset.id));
+// The server chose without knowing of the verdicts from before a reload that are still on their way.
+const resumed = rows().find(waits) ?? (offered?.entry ? null : offered);
+show((location.search ? offered : resumed)?.id ?? null);
 if (pool.searching) followSearches(POLL);

@@ -1,6 +1,6 @@
 /** Shortcuts. Each presses the visible control whose data-key names the physical key. */
 
-const TYPING = "input, textarea, select, [contenteditable], dialog";
+const TYPING = "input, textarea, select, [contenteditable]";
 
 function keyName(event) {
   if (event.key === "?" || (event.shiftKey && event.code === "Slash")) return "?";
@@ -12,6 +12,7 @@ function keyName(event) {
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.altKey || event.metaKey || event.target.closest?.(TYPING)) return;
+  if (document.querySelector("dialog[open]")) return; // The focus may be outside it.
   const name = keyName(event);
   if (!name || (name === "Enter" && event.target.closest?.("a, button, summary"))) return;
   const control = document.querySelector(`[data-key~="${name}"]`);

@@ -4,13 +4,15 @@ import { fetchNodes, call } from "./http.js";
 
 const READING_LINE = 60; // pixels below the top of the text; the article there is the current one
 const NEAR_EDGE = 600; // pixels of unread text left when more is fetched
+const RETRY = 1500;
 
 const position = (section) => Number(section.dataset.position);
 
 export class Reader {
   /** `onMove(reader)` hears of each change of the current article, and of the reader that replaces this one. */
   constructor(root, onMove = () => {}) {
-    Object.assign(this, { root, onMove, find: "", matches: null, match: null, placedAt: null, turn: 0 });
+    Object.assign(this, { root, onMove, find: "", matches: null, match: null, placedAt: null });
+    this.moves = Promise.resolve();
     this.text = root.querySelector(".text");
     this.contents = root.querySelector(".outline");
     this.status = root.querySelector("output");
@@ -19,11 +21,11 @@ export class Reader {
     root.addEventListener("click", ({ target }) => {
       const control = target.closest("button[data-read]");
       const section = target.closest("section");
-      if (control) this.attempt(() => this[control.dataset.read](control));
+      if (control) this.move(() => this[control.dataset.read](control));
       else if (section) this.setCurrent(section);
     });
-    root.querySelector("select").addEventListener("change", ({ target }) => this.attempt(() => this.translation(target)));
-    this.input.addEventListener("keydown", (event) => this.attempt(() => this.typed(event)));
+    root.querySelector("select").addEventListener("change", ({ target }) => this.chosen(target));
+    this.input.addEventListener("keydown", (event) => this.typed(event));
     this.contents.addEventListener("keydown", (event) => this.browse(event));
     this.text.addEventListener("scroll", () => this.scrolled(), { passive: true });
     this.show(this.section(root.dataset.start));
@@ -38,15 +40,15 @@ export class Reader {
     this.contents.hidden = !this.contents.hidden;
     button.setAttribute("aria-expanded", !this.contents.hidden);
     this.show(this.current);
-    if (this.contents.hidden) return this.text.focus();
+    if (this.contents.hidden) return this.focus(this.text);
     const here = this.contents.querySelector("[aria-current]");
     here?.scrollIntoView({ block: "center" });
-    (here ?? this.contents.querySelector("button") ?? this.contents).focus();
+    this.focus(here ?? this.contents.querySelector("button") ?? this.contents);
   }
 
   async jump(entry) {
     await this.goTo(entry.dataset.to);
-    this.text.focus();
+    this.focus(this.text);
   }
 
   translation({ value }) {
@@ -71,6 +73,22 @@ export class Reader {
 
   // Moving about.
 
+  /** Moves are made one after another, so that on a slow line each key counts, from where the last one led. */
+  move(action) {
+    this.moves = this.moves.then(() => this.root.isConnected && this.attempt(action));
+  }
+
+  /** A late reply must not take the focus from someone who is typing: their next keys would be verdicts. */
+  focus(element) {
+    if (document.activeElement !== this.input) element.focus();
+  }
+
+  chosen(select) {
+    const { value } = select;
+    select.value = this.root.dataset.edition; // It names the text on screen, also if the other never comes.
+    this.move(() => this.translation({ value }));
+  }
+
   async showPlace(edition, at) {
     if (String(edition) === this.root.dataset.edition) await this.goTo(at);
     else await this.switchTo(edition, { position: at });
@@ -78,7 +96,6 @@ export class Reader {
 
   async stepArticle(step) {
     const at = position(this.current) + step;
-    this.match = null;
     if (at >= 0 && at < Number(this.root.dataset.length)) await this.goTo(at);
   }
 
@@ -86,21 +103,21 @@ export class Reader {
     const nodes = await fetchNodes(`/editions/${edition}/reader/`, { terms: this.root.dataset.terms, ...where });
     if (!this.root.isConnected) return;
     const root = nodes.firstElementChild;
+    const typing = document.activeElement === this.input;
     this.root.replaceWith(root);
-    new Reader(root, this.onMove);
+    const { input } = new Reader(root, this.onMove);
+    input.value = this.input.value;
+    if (typing) input.focus();
   }
 
-  /** Resolves to the section, or to nothing if a later move overtook this one. */
-  async goTo(at, reload = false) {
-    const turn = ++this.turn;
-    if (reload || !this.section(at)) {
-      const nodes = await this.fetch("around", { position: at });
-      if (turn !== this.turn) return null;
-      this.text.replaceChildren(nodes);
+  async goTo(at, find = this.find) {
+    if (find !== this.find || !this.section(at)) {
+      this.text.replaceChildren(await this.fetch("around", { position: at, find }));
+      if (find !== this.find) Object.assign(this, { find, matches: null });
     }
+    this.match = null;
     this.show(this.section(at));
     this.fill();
-    return this.current;
   }
 
   section(at) {
@@ -137,8 +154,12 @@ export class Reader {
     this.fill();
   }
 
-  fill() {
-    this.extending ??= this.attempt(() => this.extend()).finally(() => (this.extending = null));
+  async fill() {
+    if (this.filling) return;
+    this.filling = true;
+    // At the edge nothing scrolls any more, so no event would ask again.
+    while (!(await this.attempt(() => this.extend()))) await new Promise((resolve) => setTimeout(resolve, RETRY));
+    this.filling = false;
   }
 
   async extend() {
@@ -151,7 +172,7 @@ export class Reader {
         if (last === text.lastElementChild) text.append(nodes);
       } else if (text.scrollTop < NEAR_EDGE && position(first) > 0) {
         const nodes = await this.fetch("before", { position: position(first) });
-        if (first !== text.firstElementChild) return;
+        if (first !== text.firstElementChild) continue;
         const fromFirst = text.scrollTop - first.offsetTop;
         text.prepend(nodes);
         this.place(first.offsetTop + fromFirst);
@@ -169,34 +190,34 @@ export class Reader {
 
   // Matches: the query's word forms or, once something is typed, that text.
 
-  async typed(event) {
+  typed(event) {
     if (event.key === "Escape") {
       event.preventDefault(); // Or the browser would empty the field.
       this.text.focus();
     }
     if (event.key !== "Enter") return;
-    if (this.input.value.trim() !== this.find) {
-      Object.assign(this, { find: this.input.value.trim(), matches: null, match: null });
-      await this.goTo(position(this.current), true);
-    }
-    await this.stepMatch(event.shiftKey ? -1 : 1);
+    const find = this.input.value.trim();
+    this.move(async () => {
+      if (find !== this.find) await this.goTo(position(this.current), find);
+      await this.stepMatch(event.shiftKey ? -1 : 1);
+    });
   }
 
   async stepMatch(step) {
-    const { find } = this;
     if (!this.matches) {
       const { matches } = await (await call(this.url("matches"), this.marking())).json();
-      if (find !== this.find) return;
       this.matches = matches.flatMap(([at, count]) => Array.from({ length: count }, (_, nth) => ({ at, nth })));
     }
     const total = this.matches.length;
-    this.status.value = total ? "" : this.status.dataset.none;
-    if (!total) return;
+    if (!total) {
+      this.status.value = this.status.dataset.none;
+      return;
+    }
     const match = (((this.match ?? this.matchesAbove() - (step > 0)) + step) + total) % total;
-    this.match = match;
     const { at, nth } = this.matches[match];
-    const mark = (await this.goTo(at))?.querySelectorAll("mark")[nth];
-    if (!mark) return;
+    await this.goTo(at);
+    const mark = this.current.querySelectorAll("mark")[nth];
+    if (!mark) return; // The reader has left the page.
     this.text.querySelector("mark.active")?.classList.remove("active");
     mark.classList.add("active");
     this.show(this.current, Math.max(this.current.offsetTop, mark.offsetTop - this.text.clientHeight / 3));
@@ -219,16 +240,21 @@ export class Reader {
     return { terms: this.root.dataset.terms, find: this.find };
   }
 
-  fetch(part, fields) {
-    return fetchNodes(this.url(part), { ...this.marking(), ...fields });
+  async fetch(part, fields) {
+    const nodes = await fetchNodes(this.url(part), { ...this.marking(), ...fields });
+    if (this.status.value === this.status.dataset.offline) this.status.value = "";
+    return nodes;
   }
 
+  /** Resolves to whether it went through. */
   async attempt(action) {
     try {
       await action();
+      return true;
     } catch (error) {
       this.status.value = this.status.dataset.offline;
       console.warn(error);
+      return false;
     }
   }
 }
