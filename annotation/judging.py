@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import disputes, dossier, notices, policy, steps
@@ -10,6 +11,7 @@ from annotation.models import Candidate, Judgment, Query
 from annotation.steps import State
 from core.errors import Conflict, Refused
 from core.models import User
+from core.prepared import prepared
 from search import aliases
 from search.models import Fragment
 
@@ -34,8 +36,7 @@ def judge(actor: User, candidate: Candidate, opinion: Opinion, *, revision: int,
     """`revision` is the query's and `seen` the judgment's (0 before the first), as the person saw them."""
     query = steps.hold(candidate.query)
     role = policy.require_role(actor, query)
-    candidate = query.candidates.prefetch_related("judgments").get(pk=candidate.pk)
-    judgment = candidate.judgment(role) or Judgment(candidate=candidate, role=role)
+    [judgment] = _held(candidate.pk, role) or [Judgment(candidate=candidate, role=role)]
     if judgment.pk and judgment.confirmed and Opinion.of(judgment) == opinion:
         return judgment  # A repeated request.
     steps.expect(
@@ -90,6 +91,12 @@ def submit(actor: User, query: Query, revision: int) -> None:
     steps.advance(query, steps.review_state(query))
     steps.record(actor, query, "query.submitted", {"state": State.JUDGING}, {"state": query.state})
     notices.tell_reviewer(actor, query, notices.REVIEW)
+
+
+@prepared
+def _held(candidate_id: int, role: str) -> QuerySet[Judgment]:
+    """Not `Candidate.judgment`, which may give what was prefetched before the lock."""
+    return Judgment.objects.filter(candidate=candidate_id, role=role)
 
 
 def _check(query: Query, candidate: Candidate, role: str, opinion: Opinion) -> None:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from annotation.models import Judgment, Query, Slot
 from core.errors import Forbidden
 from core.models import User
+from core.prepared import prepared
 
 
 def annotators(language: str) -> QuerySet[User]:
@@ -17,7 +18,12 @@ def possible_reviewers(query: Query) -> QuerySet[User]:
 
 
 def reads(user: User, language: str) -> bool:
-    return annotators(language).filter(pk=user.pk).exists()
+    return bool(_annotator(user.pk, language))
+
+
+@prepared
+def _annotator(pk: int, language: str) -> QuerySet[User, int]:
+    return annotators(language).filter(pk=pk).values_list("pk", flat=True)
 
 
 def may_write(user: User, slot: Slot) -> bool:

@@ -1,5 +1,6 @@
 """What every workflow step is made of: hold the set, check what the person saw, write, record."""
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -7,6 +8,7 @@ from annotation.models import Judgment, Query
 from core import audit
 from core.errors import Conflict
 from core.models import User
+from core.prepared import prepared
 
 State = Query.State
 REVIEWING = (State.IN_REVIEW, State.DISPUTED)
@@ -20,7 +22,12 @@ def hold(query: Query) -> Query:
     sign-off or a freeze: it comes wholly before or wholly after.
     """
     audit.lock(query.set.chain)
-    return Query.objects.select_related("set", "slot").get(pk=query.pk)
+    return _afresh(query.pk)[0]
+
+
+@prepared
+def _afresh(pk: int) -> QuerySet[Query]:
+    return Query.objects.select_related("set", "slot").filter(pk=pk)
 
 
 def expect(query: Query, revision: int | None, *states: str) -> None:

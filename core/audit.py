@@ -3,25 +3,33 @@
 from collections.abc import Iterator
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from core.canonical import canonical_json
 from core.models import AuditChain, AuditEvent, User
+from core.prepared import prepared
 
 SITE = "site"  # the chain for whatever belongs to no set
 
 
 def lock(chain: str) -> AuditChain:
     """Hold a chain until the transaction ends. Take a set's chain before SITE, never after."""
-    return AuditChain.objects.select_for_update(no_key=True).get_or_create(name=chain)[0]
+    assert connection.in_atomic_block, "An event belongs in the transaction of its change."
+    while not (held := _locked(chain)):
+        AuditChain.objects.get_or_create(name=chain)
+    return held[0]
+
+
+@prepared
+def _locked(chain: str) -> QuerySet[AuditChain]:
+    return AuditChain.objects.select_for_update(no_key=True).filter(name=chain)
 
 
 def record(
     chain: str, actor: User | None, action: str, subject: str, *, before: object = None, after: object = None
 ) -> AuditEvent:
     """Append an event. `action` is a permanent code; an actor of None is a command or a job."""
-    assert connection.in_atomic_block, "An event belongs in the transaction of its change."
     end = lock(chain)
     event = AuditEvent(
         chain=end,

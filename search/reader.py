@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from core.prepared import prepared
 from search.analysis import fold, spans, tokens
 from search.models import Edition, Fragment
 
@@ -57,7 +59,7 @@ class Passage:
 
 def opened(edition: Edition, position: int, highlighter: Highlighter) -> dict[str, Any]:
     """The context of the reader's template, standing at a fragment."""
-    editions = list(edition.document.editions.order_by("-language", "-is_latest", "-date", "-pk"))
+    editions = _editions(edition.document_id)
     others = [other for other in editions if other.is_latest and other.language != edition.language]
     return {
         "document": edition.document,
@@ -76,13 +78,11 @@ def around(edition: Edition, position: int, highlighter: Highlighter) -> list[Pa
 
 
 def onward(edition: Edition, position: int, highlighter: Highlighter) -> list[Passage]:
-    following = edition.fragments.filter(position__gte=position).order_by("position")
-    return list(_passages(following[:MOST], highlighter, AHEAD))
+    return list(_passages(_following(edition.pk, position), highlighter, AHEAD))
 
 
 def before(edition: Edition, position: int, highlighter: Highlighter, size: int = AHEAD) -> list[Passage]:
-    preceding = edition.fragments.filter(position__lt=position).order_by("-position")
-    return list(_passages(preceding[:MOST], highlighter, size))[::-1]
+    return list(_passages(_preceding(edition.pk, position), highlighter, size))[::-1]
 
 
 def matches(edition: Edition, highlighter: Highlighter) -> list[tuple[int, int]]:
@@ -96,6 +96,21 @@ def same_place(edition: Edition, article: str) -> int:
     """Where to open another edition or language, to go on reading the same article."""
     same = edition.fragments.filter(article=article).order_by("position")
     return same.values_list("position", flat=True).first() or 0
+
+
+@prepared
+def _editions(document_id: int) -> QuerySet[Edition]:
+    return Edition.objects.filter(document=document_id).order_by("-language", "-is_latest", "-date", "-pk")
+
+
+@prepared
+def _following(edition_id: int, position: int) -> QuerySet[Fragment]:
+    return Fragment.objects.filter(edition=edition_id, position__gte=position).order_by("position")[:MOST]
+
+
+@prepared
+def _preceding(edition_id: int, position: int) -> QuerySet[Fragment]:
+    return Fragment.objects.filter(edition=edition_id, position__lt=position).order_by("-position")[:MOST]
 
 
 def _passages(fragments: Iterable[Fragment], highlighter: Highlighter, size: int) -> Iterator[Passage]:
