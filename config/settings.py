@@ -79,7 +79,7 @@ if DATABASE_URL:
     database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
     database = {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "core.sqlite",
         "NAME": TARAZA_HOME / "taraza.sqlite3",
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
