@@ -50,9 +50,10 @@ class Run:
             for product in (*self.ours, *self.peers):
                 result = results[product] = throughput.measure(product, slug, fetches=slug != SAVING)
                 alone[product] = result.alone_ms
-                rate, single = report.figure(result.per_second, "/s"), report.figure(result.alone_ms, "ms")
+                rate = report.figure(result.per_second, "/s")
+                waits = [report.figure(ms, "ms") for ms in (result.alone_ms, result.slowest_ms)]
                 counts = (result.acknowledged, result.failed, result.lost, result.doubled)
-                checks.append([what, f"{product.name}, {product.database}", rate, single, *counts])
+                checks.append([what, f"{product.name}, {product.database}", rate, *waits, *counts])
                 if product in self.ours and any(counts[1:]):
                     sys.exit(f"Taraza on {product.database} failed, lost or doubled a verdict: {result}")
             best = max((results[peer].per_second for peer in self.peers), default=None)
@@ -61,7 +62,7 @@ class Run:
                 aim = 200 if slug == SAVING else None
                 self.rows.append(Row(measure, "/s", results[taraza].per_second, best, times=10, bound=aim))
         self.peers = sorted(self.peers, key=alone.__getitem__)
-        heading = ["Load", "Product", "Rate", "One client alone", "Acknowledged", "Failed", "Lost", "Doubled"]
+        heading = ["Load", "Product", "Rate", "Alone", "Slowest", "Acknowledged", "Failed", "Lost", "Doubled"]
         self.tables.append(report.table(heading, checks))
 
     def cold(self, browser: Browser) -> None:

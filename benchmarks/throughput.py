@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from benchmarks.client import Client, Failed
 from benchmarks.job import JUDGES, SEED, VERDICTS, Given, Product
 
-SECONDS = 8
+SECONDS = 6
 WARM_UP = 3  # untimed judgments by each person, one person at a time
 
 
@@ -19,6 +19,7 @@ WARM_UP = 3  # untimed judgments by each person, one person at a time
 class Throughput:
     per_second: float
     alone_ms: float  # the median of the warm-up
+    slowest_ms: float
     acknowledged: int
     failed: int
     lost: int
@@ -46,12 +47,13 @@ class _Judge:
             self.failed += 1
         return (time.perf_counter() - start) * 1000
 
-    def work(self, deadline: float, finished: threading.Event) -> None:
-        """All stop when the first runs out of candidates, so that the load is the same throughout."""
-        client = self.product.client(self.name)
+    def work(self, deadline: float, finished: threading.Event) -> float:
+        """Returns the longest wait. All stop when the first runs out, so that the load never thins."""
+        client, slowest = self.product.client(self.name), 0.0
         while self.waiting and time.perf_counter() < deadline and not finished.is_set():
-            self.judge_one(client)
+            slowest = max(slowest, self.judge_one(client))
         finished.set()
+        return slowest
 
 
 def measure(product: Product, slug: str, *, fetches: bool) -> Throughput:
@@ -61,7 +63,7 @@ def measure(product: Product, slug: str, *, fetches: bool) -> Throughput:
 
     start, finished = time.perf_counter(), threading.Event()
     with ThreadPoolExecutor(len(judges)) as threads:
-        list(threads.map(lambda judge: judge.work(start + SECONDS, finished), judges))
+        slowest = max(threads.map(lambda judge: judge.work(start + SECONDS, finished), judges))
     elapsed = time.perf_counter() - start
 
     acknowledged = [given for judge in judges for given in judge.acknowledged]
@@ -69,6 +71,7 @@ def measure(product: Product, slug: str, *, fetches: bool) -> Throughput:
     return Throughput(
         per_second=(len(acknowledged) - untimed) / elapsed,
         alone_ms=statistics.median(alone),
+        slowest_ms=slowest,
         acknowledged=len(acknowledged),
         failed=sum(judge.failed for judge in judges),
         lost=(Counter(acknowledged) - Counter(stored)).total(),
