@@ -36,7 +36,7 @@ def evaluate(
     rankings = {}
     for done, query in enumerate(queries, 1):
         try:
-            hits = retrieval.search(version, query.query, language=query.language, k=DEPTH)
+            hits = retrieval.search(version, query.query, language=query.language, k=DEPTH, exact=True)
         except SearchFailed as failure:
             message = _("The search for %(slot)s failed: %(error)s")
             raise SearchFailed(message % {"slot": query.id, "error": failure}) from failure

@@ -21,6 +21,7 @@ from search.engines.base import Entry
 from search.errors import SearchFailed, unusable_index
 from search.locking import corpus_lock
 from search.models import Corpus, Edition, Fragment, LexicalIndex
+from search.ranking import article_id
 
 PAGE = 1000  # fragments read at a time
 
@@ -90,11 +91,6 @@ def build(progress: jobs.Progress, *, force: bool) -> None:
         engines.configured().build(index.name, _entries(progress, index.fragments))
         _publish(check(index))
         _drop_unused()
-
-
-def article_id(code: str, article: str) -> str:
-    """Text outside any article goes by the document's code."""
-    return f"{code}#{article}" if article else code
 
 
 def _searched() -> QuerySet[Fragment]:

@@ -13,11 +13,8 @@ from core import audit
 from core.accounts import require_engineer
 from core.errors import Refused
 from core.models import AuditEvent, User
-from search.analysis import ANALYSER_VERSION
+from search import kinds
 from search.models import System, SystemVersion
-
-DEFAULT_WEIGHTS = {"title": 0.3, "heading": 0.7, "text": 1.0}
-MAX_WEIGHT = 100
 
 _NAME = re.compile(r"[-A-Za-z0-9_]{1,50}")
 _INSTALLED = "system.installed"
@@ -48,13 +45,18 @@ def named(name: str) -> SystemVersion:
 
 @transaction.atomic
 def save(actor: User | None, name: str, kind: str, config: dict[str, Any]) -> SystemVersion:
-    """Create a system, or its next version. Saving what the latest version already holds makes none."""
+    """Create a system, or its next version. Settings left out of `config` take their defaults.
+
+    Saving what the latest version already holds makes none.
+    """
     require_engineer(actor)
-    if problems := _problems(name, kind, config):
-        raise Refused(*problems)
+    if not _NAME.fullmatch(name):
+        raise Refused(_("A system's name has up to 50 Latin letters, digits, hyphens or underscores."))
+    if kind not in SystemVersion.Kind.values:
+        raise Refused(_("There is no kind of system called “%(kind)s”.") % {"kind": kind})
+    config = kinds.get(kind).Settings.checked(config).config
     audit.lock(audit.SITE)
     last = _latest().filter(system__name=name).first()
-    config = _complete(config["weights"])
     if last and (last.kind, last.config) == (kind, config):
         return last
     system = last.system if last else System.objects.create(name=name)
@@ -121,34 +123,12 @@ def _install() -> None:
     if not System.objects.exists():
         system = System.objects.create(name="lexical", is_current=True)
         version = system.versions.create(
-            number=1, kind=SystemVersion.Kind.LEXICAL.value, config=_complete(DEFAULT_WEIGHTS)
+            number=1,
+            kind=SystemVersion.Kind.LEXICAL.value,
+            config=kinds.get("lexical").Settings.checked({}).config,
         )
         _record(None, _INSTALLED, system, None, version.describe())
 
 
 def _record(actor: User | None, action: str, system: System, before: object, after: object) -> None:
     audit.record(audit.SITE, actor, action, f"system:{system.name}", before=before, after=after)
-
-
-def _complete(weights: dict[str, float]) -> dict[str, Any]:
-    return {"analyser": ANALYSER_VERSION, "weights": {field: float(weights[field]) for field in weights}}
-
-
-def _problems(name: str, kind: str, config: dict[str, Any]) -> list[str]:
-    problems = []
-    if not _NAME.fullmatch(name):
-        problems.append(_("A system's name has up to 50 Latin letters, digits, hyphens or underscores."))
-    if kind not in SystemVersion.Kind.values:
-        problems.append(_("There is no kind of system called “%(kind)s”.") % {"kind": kind})
-    for key in sorted(config.keys() - {"analyser", "weights"}):
-        problems.append(_("A system has no setting called “%(key)s”.") % {"key": key})
-    if config.get("analyser", ANALYSER_VERSION) != ANALYSER_VERSION:
-        problems.append(_("The only analyser here is version %(version)d.") % {"version": ANALYSER_VERSION})
-    weights = config.get("weights")
-    if not isinstance(weights, dict) or weights.keys() != DEFAULT_WEIGHTS.keys():
-        problems.append(_("Give a weight for each of: %(fields)s.") % {"fields": ", ".join(DEFAULT_WEIGHTS)})
-    elif not all(type(weight) in (int, float) and 0 <= weight <= MAX_WEIGHT for weight in weights.values()):
-        problems.append(_("A weight is a number from 0 to %(limit)d.") % {"limit": MAX_WEIGHT})
-    elif not any(weights.values()):
-        problems.append(_("At least one weight must be above zero."))
-    return problems

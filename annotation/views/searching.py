@@ -10,38 +10,72 @@ from annotation.forms.base import ScreenedForm
 from annotation.models.queries import MAX_WORDING
 from core.accounts import require_engineer
 from core.errors import Refused
+from core.models import Language
 from core.submissions import Request, posted
-from search import systems
-from search.models import Fragment
+from search import requisites, results, systems
+from search.ranking import Filters, Question
+
+UNITS = [("document", _("Documents")), ("article", _("Articles"))]
 
 
 class SearchForm(ScreenedForm):
     text = forms.CharField(label=_("Text to search for"), max_length=MAX_WORDING)
-    system = forms.ChoiceField(label=_("System"))
+    systems = forms.MultipleChoiceField(label=_("Systems"), widget=forms.CheckboxSelectMultiple)
+    by = forms.ChoiceField(label=_("Rank"), choices=UNITS, required=False)
+    language = forms.ChoiceField(label=_("Language of the query"), required=False)
+    type = forms.ChoiceField(label=_("Type of act"), required=False)
+    authority = forms.ChoiceField(label=_("Authority"), required=False)
+    status = forms.ChoiceField(label=_("Status"), required=False)
+    since = forms.DateField(label=_("Adopted from"), required=False, widget=forms.DateInput({"type": "date"}))
+    until = forms.DateField(
+        label=_("Adopted until"), required=False, widget=forms.DateInput({"type": "date"})
+    )
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self.initial["system"] = systems.current().system.name
+        self.versions = {version.system.name: version for version in systems.latest()}
+        self.initial["systems"] = [
+            name for name, version in self.versions.items() if version.system.is_active
+        ]
         fields: dict[str, Any] = self.fields
-        fields["system"].choices = [(version.system.name, str(version)) for version in systems.latest()]
+        fields["systems"].choices = self.versions.items()
+        fields["language"].choices = [
+            ("", _("Detect")),
+            *((each.code, each) for each in Language.objects.all()),
+        ]
+        for name in requisites.LISTED:
+            fields[name].choices = [("", _("Any")), *((value, value) for value in requisites.values(name))]
+
+    @property
+    def filter_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in vars(Filters())]
+
+    @property
+    def question(self) -> Question:
+        values = self.cleaned_data
+        filters = Filters(**{name: values[name] for name in vars(Filters())})
+        return Question(
+            values["text"], values["language"] or None, by=values["by"] or "document", filters=filters
+        )
 
 
 def search(request: Request) -> HttpResponse:
     """By POST, so that text which is then refused as personal data is in no address and no log."""
     require_engineer(request.user)
     form = SearchForm(posted(request))
-    results = None
+    context: dict[str, Any] = {"form": form}
     if form.is_valid():
-        text = form.cleaned_data["text"]
+        question, versions = form.question, [form.versions[name] for name in form.cleaned_data["systems"]]
         try:
-            hits = free_search.search(
-                request.user, systems.named(form.cleaned_data["system"]), text, form.answered
-            )
+            answers = free_search.search(request.user, versions, question, form.answered)
         except Refused as refusal:
             form.refuse(refusal)
         else:
-            fragments = Fragment.objects.select_related("edition__document").in_bulk(
-                [h.fragment_id for h in hits]
-            )
-            results = [(hit, fragments[hit.fragment_id]) for hit in hits]
-    return render(request, "annotation/search.html", {"form": form, "results": results}, status=form.status)
+            context["filtered"] = bool(question.filters)
+            context["sides"] = [
+                {"version": version, "problems": answer.problems}
+                if isinstance(answer, Refused)
+                else {"version": version, **results.describe(answer, question)}
+                for version, answer in zip(versions, answers, strict=True)
+            ]
+    return render(request, "annotation/search.html", context, status=form.status)

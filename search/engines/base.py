@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Protocol
 
-Unit = Literal["document", "article"]
+from search.ranking import Match, Unit
 
 FIELDS = ("title", "heading", "text")
 MAX_TERMS = 1000 // len(FIELDS)  # OpenSearch allows 1,024 clauses.
@@ -24,12 +24,6 @@ class Entry:
         # Only tantivy counts empty fields in the mean length, so none is left empty. No token is "_".
         fields = {field: " ".join(self.tokens[field]) or "_" for field in FIELDS}
         return {"fragment": self.fragment_id, "document": self.document, "article": self.article, **fields}
-
-
-class Match(NamedTuple):
-    id: str
-    score: float
-    fragment_id: int
 
 
 class Engine(Protocol):

@@ -8,8 +8,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 from opensearchpy import NotFoundError, OpenSearch, OpenSearchException, helpers
 
-from search.engines.base import FIELDS, Entry, Match, Unit
+from search.engines.base import FIELDS, Entry
 from search.errors import SearchFailed, unusable_index
+from search.ranking import Match, Unit
 
 SEARCH_SECONDS = 15
 BUILD_SECONDS = 300

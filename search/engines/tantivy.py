@@ -11,8 +11,9 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 from tantivy import Index, Occur, Query, SchemaBuilder, Searcher
 
-from search.engines.base import FIELDS, Entry, Match, Unit
+from search.engines.base import FIELDS, Entry
 from search.errors import unusable_index
+from search.ranking import Match, Unit
 
 WRITER_MEMORY = 128_000_000
 # Lucene leaves the constant k1 + 1 out of BM25. Without it here too, the engines give the same scores.

@@ -34,6 +34,10 @@ class System(models.Model):
 class SystemVersion(models.Model):
     class Kind(models.TextChoices):
         LEXICAL = "lexical", _("Lexical")
+        DENSE = "dense", _("Dense")
+        HYBRID = "hybrid", _("Hybrid")
+        OPENSEARCH = "opensearch", _("The team's OpenSearch index")
+        HTTP = "http", _("The team's HTTP endpoint")
 
     system = models.ForeignKey(System, models.PROTECT, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()

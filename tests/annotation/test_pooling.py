@@ -15,7 +15,7 @@ from tests.team import fresh
 
 def second_system(team):
     weights = {"title": 0, "heading": 1, "text": 0}
-    return systems.save(team.engineer, "headings", "lexical", {"weights": weights}).system
+    return systems.save(team.engineer, "headings", "lexical", weights).system
 
 
 @pytest.fixture

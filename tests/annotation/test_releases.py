@@ -9,7 +9,7 @@ from tests.annotation.records import content, execute, refused
 from tests.store import drop_indexes
 from tests.team import fresh
 
-WEIGHTS = {"weights": {"title": 1, "heading": 1, "text": 1}}
+WEIGHTS = {"title": 1, "heading": 1, "text": 1}
 
 
 def test_a_release_holds_the_guides_file_and_the_non_relevant_verdicts(release):

@@ -7,6 +7,7 @@ from annotation import disputes, drafting, free_search, guide_format, importing,
 from annotation.drafting import Need
 from annotation.models import Retrieval
 from search import systems
+from search.ranking import Question
 from tests.annotation.records import refused
 from tests.search.corpora import act, load
 from tests.store import drop_indexes
@@ -34,7 +35,7 @@ def test_personal_data_stays_out_of_drafts_sets_imports_and_free_searches(team, 
         caplog,
         lambda text: drafting.save_draft(team.superuser, slot, f"отпуск {text}", Need()),
         lambda text: drafting.save_draft(team.superuser, slot, "отпуск", Need(text)),
-        lambda text: free_search.search(team.superuser, systems.current(), text),
+        lambda text: free_search.search(team.superuser, [systems.current()], Question(text)),
         lambda text: load_file(team.superuser, [record | {"query": text}]),
         lambda text: load_file(team.superuser, [record | {"relevant_document_codes": [text]}]),
         lambda text: load_file(team.superuser, {"contact": f"Автор:\n{text}", "queries": [record]}),

@@ -76,7 +76,7 @@ def test_a_run_keeps_a_hundred_distinct_documents_however_many_fragments_match(t
 
 def test_the_baseline_is_on_the_system_of_the_freeze_and_not_a_later_one(team):
     release = freeze_and_hold(team, approved(team))
-    systems.save(team.engineer, "lexical", "lexical", {"weights": {"title": 1, "heading": 0, "text": 0}})
+    systems.save(team.engineer, "lexical", "lexical", {"title": 1, "heading": 0, "text": 0})
     run_baseline(release)
     report = baselines.of(release).report()
     assert (report["system"]["version"], report["overall"]["R@10"]) == (1, 1)

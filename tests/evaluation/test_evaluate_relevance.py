@@ -50,7 +50,7 @@ def test_it_prints_only_utf8_json_and_reports_missing_codes_as_misses(team, file
 
 
 def test_it_searches_the_named_system_and_refuses_an_unknown_one(team, file):
-    systems.save(None, "titles", "lexical", {"weights": {"title": 1, "heading": 0, "text": 0}})
+    systems.save(None, "titles", "lexical", {"title": 1, "heading": 0, "text": 0})
     report = json.loads(evaluate(file, *ONE_EACH, "--system", "titles").stdout)
     assert (report["system"]["name"], report["overall"]) == ("titles", {"R@10": 0, "RR@10": 0})
     assert "lexical, titles" in refusal(evaluate(file, *ONE_EACH, "--system", "none"))

@@ -43,7 +43,7 @@ def test_a_release_has_one_baseline_and_any_number_of_later_runs(team):
 
 def test_a_baseline_must_have_the_system_and_fingerprints_of_its_release(team):
     release = freeze_and_hold(team, approved(team))
-    other = systems.save(None, "titles", "lexical", {"weights": {"title": 1, "heading": 0, "text": 0}})
+    other = systems.save(None, "titles", "lexical", {"title": 1, "heading": 0, "text": 0})
     for fields in ({"version": other}, {"corpus_fingerprint": "x"}, {"index_fingerprint": "x"}):
         with pytest.raises(IntegrityError, match="system and corpus of the freeze"):
             insert(release, is_baseline=True, **fields)

@@ -54,7 +54,7 @@ def test_a_kyrgyz_query_finds_a_russian_act_by_a_shared_word():
 
 def test_the_weights_of_a_version_decide_the_order():
     load([act("titled", "Прочее.", title="Отпуск"), act("plain", "Отпуск.")])
-    by_title = systems.save(None, "t", "lexical", {"weights": {"title": 5, "heading": 0, "text": 1}})
+    by_title = systems.save(None, "t", "lexical", {"title": 5, "heading": 0, "text": 1})
     assert ids("отпуск") == ["plain", "titled"]
     assert [hit.id for hit in search(by_title, "отпуск")] == ["titled", "plain"]
 

@@ -6,13 +6,12 @@ from django.utils import timezone
 from core.errors import Forbidden, Refused
 from core.models import AuditEvent, User
 from search import systems
-from search.forms import SystemForm
 
 pytestmark = pytest.mark.usefixtures("store")
 
 
 def save(name, actor=None, **weights):
-    return systems.save(actor, name, "lexical", {"weights": systems.DEFAULT_WEIGHTS | weights})
+    return systems.save(actor, name, "lexical", weights)
 
 
 def active():
@@ -47,20 +46,26 @@ def test_the_current_system_always_fills_pools():
     [
         {"title": -1},
         {"title": float("nan")},
-        {"title": "1"},
+        {"title": "much"},
         {"body": 1},
         {"title": 0, "heading": 0, "text": 0},
     ],
 )
 def test_bad_weights_are_refused(weights):
-    with pytest.raises(Refused, match="weight"):
+    with pytest.raises(Refused, match=r"[Ww]eight|no setting"):
         save("other", **weights)
 
 
 def test_every_problem_of_a_system_is_named():
     with pytest.raises(Refused) as refused:
-        systems.save(None, "two words", "magic", {"analyser": 0, "boost": 1})
-    assert len(refused.value.problems) == 5
+        save("other", title=-1, text="much", boost=1)
+    assert len(refused.value.problems) == 3
+
+
+@pytest.mark.parametrize(("name", "kind"), [("two words", "lexical"), ("other", "magic"), ("other", "base")])
+def test_a_bad_name_or_kind_is_refused(name, kind):
+    with pytest.raises(Refused):
+        systems.save(None, name, kind, {})
 
 
 def test_an_annotator_changes_no_system():
@@ -75,10 +80,8 @@ def test_an_annotator_changes_no_system():
 
 def test_changes_since_a_moment_leave_out_the_first_creation():
     start, engineer = timezone.now(), User.objects.create(username="engineer", is_engineer=True)
-    form = SystemForm({"name": "other", "title": "1", "heading": "0", "text": "2.5"})
-    assert form.is_valid()
-    systems.make_current(engineer, form.save(engineer).system)
+    systems.make_current(engineer, save("other", engineer, text=2.5).system)
     created, made_current = json.loads(json.dumps(systems.changes_since(start)))
-    assert created["after"]["config"]["weights"] == {"title": 1, "heading": 0, "text": 2.5}
+    assert created["after"]["config"]["text"] == 2.5
     assert (made_current["action"], made_current["actor"]) == ("system.made_current", "engineer")
     assert systems.changes_since(timezone.now()) == []

@@ -1,14 +1,16 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 from core.canonical import readable_json
 from core.commands import StoreCommand
 from core.errors import Refused
-from search import indexing, queries, retrieval, systems, trec
+from search import indexing, queries, requisites, retrieval, systems, trec
 from search.models import Fragment
 from search.queries import Query
+from search.ranking import Filters
 from search.retrieval import Hit
 
 
@@ -27,15 +29,32 @@ class Command(StoreCommand):
         parser.add_argument("--system", metavar="NAME", help="default: the current system")
         parser.add_argument("--by", choices=["document", "article"], default="document")
         parser.add_argument("--k", type=int, default=10, help="results for each query (default: 10)")
+        for name in requisites.LISTED:
+            parser.add_argument(f"--{name}", help=f"only acts with this {name}")
+        parser.add_argument(
+            "--since", metavar="DATE", type=date.fromisoformat, help="only acts adopted since"
+        )
+        parser.add_argument(
+            "--until", metavar="DATE", type=date.fromisoformat, help="only acts adopted until"
+        )
         parser.add_argument("--format", choices=["table", "json", "trec"], default="table")
 
     def handle(self, text: str | None, system: str | None, **options: Any) -> None:
         asked = queries.read(options["queries"]) if text is None else [_typed(text)]
         version = systems.current() if system is None else systems.named(system)
+        listed = {
+            name: requisites.stored_value(name, options[name]) for name in requisites.LISTED if options[name]
+        }
+        filters = Filters(**listed, since=options["since"], until=options["until"])
         # Nothing is printed before every search has answered, so that a failure leaves no half of a run.
         found = {
             query: retrieval.search(
-                version, query.text, language=query.language, k=options["k"], by=options["by"]
+                version,
+                query.text,
+                language=query.language,
+                k=options["k"],
+                by=options["by"],
+                filters=filters,
             )
             for query in asked
         }
@@ -70,9 +89,9 @@ def _described(hits: list[Hit]) -> list[dict[str, Any]]:
             "document_code": hit.code,
             "article": hit.article,
             "score": round(hit.score, 4),
-            "language": best[hit.fragment_id].edition.language,
-            "title": best[hit.fragment_id].edition.title,
-            "heading": best[hit.fragment_id].heading,
+            "language": fragment.edition.language if (fragment := best.get(hit.fragment_id)) else "",
+            "title": fragment.edition.title if fragment else "",
+            "heading": fragment.heading if fragment else "",
         }
         for rank, hit in enumerate(hits, 1)
     ]

@@ -1,20 +1,18 @@
-"""Pages on the corpus and the search systems, for engineers and admins."""
+"""The corpus: its acts, its index and how they were cut. For engineers and admins."""
 
 from django.core.paginator import Paginator
 from django.db.models import OuterRef, Prefetch, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from core.accounts import require_engineer
 from core.errors import Refused
 from core.models import Job
-from core.submissions import Request, posted, submit
-from search import indexing, systems, uploads
-from search.forms import SystemForm
-from search.models import Document, Edition, Fragment, System
+from core.submissions import Request
+from search import indexing, uploads
+from search.models import Document, Edition, Fragment
 
 
 def corpus(request: Request) -> HttpResponse:
@@ -49,25 +47,10 @@ def rebuild(request: Request) -> HttpResponse:
     return redirect("corpus")
 
 
-def system_list(request: Request) -> HttpResponse:
+def cutting(request: Request, pk: int) -> HttpResponse:
+    """Where each fragment of an edition begins and ends, opened at the page that holds one of them."""
     require_engineer(request.user)
-    versions = systems.latest()
-    edited = next((version for version in versions if version.system.name == request.GET.get("edit")), None)
-    form = SystemForm(posted(request), initial=SystemForm.initial_for(edited) if edited else None)
-
-    def save() -> str:
-        form.save(request.user)
-        return reverse("systems")
-
-    context = {"versions": versions, "form": form, "edited": edited}
-    return submit(request, form, save) or render(request, "search/systems.html", context, status=form.status)
-
-
-@require_POST
-def switch_system(request: Request, name: str) -> HttpResponse:
-    system = get_object_or_404(System, name=name)
-    if "current" in request.POST:
-        systems.make_current(request.user, system)
-    else:
-        systems.set_active(request.user, system, "activate" in request.POST)
-    return redirect("systems")
+    shown = get_object_or_404(Fragment.objects.select_related("edition__document"), pk=pk)
+    pages = Paginator(shown.edition.fragments.all(), 50)
+    page = pages.get_page(request.GET.get("page", shown.position // pages.per_page + 1))
+    return render(request, "search/cutting.html", {"shown": shown, "edition": shown.edition, "page": page})
