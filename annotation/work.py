@@ -103,7 +103,7 @@ def _queries(user: User) -> QuerySet[Query]:
             reviewers_turn=Exists(threads.filter(last_word=OuterRef("slot__owner"))),
             touched=_first_or_zero(touches),
         )
-        .select_related("set", "slot")
+        .select_related("set", "slot__set")
         .order_by("-touched", "slot")
     )
 

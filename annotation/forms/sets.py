@@ -42,9 +42,8 @@ class AssignForm(Form):
 
     NOBODY = "nobody"
 
-    slots = forms.ModelMultipleChoiceField(
-        Slot.objects.none(), error_messages={"required": _("Tick at least one slot.")}
-    )
+    # Not a model field: that one hands any number to SQLite, which overflows.
+    slots = forms.MultipleChoiceField(error_messages={"required": _("Tick at least one slot.")})
     owner = forms.ChoiceField(label=_("Owner"), required=False)
     reviewer = forms.ChoiceField(label=_("Reviewer"), required=False)
 
@@ -54,7 +53,11 @@ class AssignForm(Form):
         choices = [("", _("Leave as is")), *self.people.items(), (self.NOBODY, _("Nobody"))]
         fields: dict[str, Any] = self.fields
         fields["owner"].choices = fields["reviewer"].choices = choices
-        fields["slots"].queryset = relevance_set.slots.filter(retired=False)
+        self.offered = relevance_set.slots.filter(retired=False)
+        fields["slots"].choices = lambda: self.offered.values_list("pk", "number")
+
+    def clean_slots(self) -> list[Slot]:
+        return list(self.offered.filter(pk__in=self.cleaned_data["slots"]))
 
     @property
     def changes(self) -> dict[str, User | None]:

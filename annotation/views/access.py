@@ -3,6 +3,7 @@
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from annotation import policy
 from annotation.models import Query
 from core.errors import Forbidden
 from core.models import User
@@ -12,6 +13,11 @@ def require_insider(user: User) -> None:
     """Work in progress is closed to those who only tune the search: they get it once it is frozen."""
     if not (user.is_annotator or user.is_admin):
         raise Forbidden(_("Only annotators and admins see queries before they are released."))
+
+
+def role_in(user: User, query: Query) -> str:
+    """Nobody has one in a withdrawn query: its slot's people may be new, and its verdicts not theirs."""
+    return "" if query.state == Query.State.WITHDRAWN else policy.role(user, query)
 
 
 def load_query(user: User, pk: int) -> Query:

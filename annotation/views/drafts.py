@@ -57,6 +57,7 @@ def _edit(request: Request, place: Slot, query: Query | None) -> HttpResponse:
     initial = {}
     if query:
         initial = {
+            "revision": query.revision,
             "wording": query.wording,
             "public_only": query.public_only,
             **asdict(drafting.Need.of(query)),

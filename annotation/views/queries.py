@@ -13,7 +13,7 @@ from annotation import dossier, policy, pooling, review, shelf
 from annotation.drafting import Need
 from annotation.forms.steps import STEPS, ChangeNeed, Step
 from annotation.models import Candidate, Comment, Judgment, Query, Search
-from annotation.views.access import load_query
+from annotation.views.access import load_query, role_in
 from core.submissions import Request, submit
 from search.models import Edition
 
@@ -58,7 +58,7 @@ def step(request: Request, pk: int, name: str) -> HttpResponse:
 
 def _show(request: Request, query: Query, refused: Step | None = None) -> HttpResponse:
     file = dossier.read(query)
-    role = "" if query.state == Query.State.WITHDRAWN else policy.role(request.user, query)
+    role = role_in(request.user, query)
     earlier = Query.objects.filter(Q(slot=query.slot) | Q(set=query.set, wording_key=query.wording_key))
     context = {
         "query": query,

@@ -30,9 +30,9 @@ def board(request: Request, slug: str) -> HttpResponse:
 
     def assign() -> str:
         if "balance" in request.POST:
-            assignment.balance(request.user, list(form.cleaned_data["slots"]))
+            assignment.balance(request.user, form.cleaned_data["slots"])
         else:
-            assignment.assign_many(request.user, list(form.cleaned_data["slots"]), form.changes)
+            assignment.assign_many(request.user, form.cleaned_data["slots"], form.changes)
         messages.success(request, _("The assignment is saved."))
         return request.get_full_path()
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from annotation import dossier, judging, policy, shelf
 from annotation.models import Candidate, Judgment, Query
-from annotation.views.access import load_query, require_insider
+from annotation.views.access import load_query, require_insider, role_in
 from core.errors import Refused
 from core.models import User
 from core.prepared import prepared
@@ -100,7 +100,7 @@ def verdict(request: Request, pk: int) -> HttpResponse:
         )
     except Refused as refusal:
         query = load_query(request.user, candidate.query_id)
-        held = _opinion(candidate.judgment(policy.role(request.user, query)))
+        held = _opinion(candidate.judgment(role_in(request.user, query)))
         reply = {"problems": refusal.problems, "mine": held, "revision": query.revision}
         return JsonResponse(reply, status=refusal.status)
     return JsonResponse({"mine": _opinion(judgment)})
@@ -135,7 +135,7 @@ def _card(query: Query, candidate: Candidate) -> dict[str, Any]:
 def _pool(user: User, query: Query) -> dict[str, Any]:
     """Nothing here tells a candidate's rank or source, nor a first verdict in a blind pass."""
     file = dossier.read(query)
-    role = policy.role(user, query)
+    role = role_in(user, query)
     editable = bool(role) and (query.under_review or (role, query.state) == (Role.OWNER, Query.State.JUDGING))
     sees = policy.sees_verdicts(user, query)
     editions = shelf.editions(query, (candidate.code for candidate in file.candidates))
