@@ -1,0 +1,103 @@
+from django.urls import URLPattern, get_resolver
+
+from core.models import Job
+from search.models import Edition, Fragment
+from tests.evaluation.releases import client_of
+from tests.pages.browsing import Browser
+from tests.pages.checks import nothing_changes
+from tests.team import WORDINGS, person
+
+EVERYONE = {"owner", "admin", "engineer"}
+INSIDERS, ENGINEERS, ADMINS = {"owner", "admin"}, {"engineer", "admin"}, {"admin"}
+PUBLIC = {"healthz", "setup", "join", "login", "logout", "set_language"}
+
+
+def pages(query):
+    """Each URL, with who may open it."""
+    own = [f"/queries/{query.pk}/{tail}" for tail in ("", "draft/", "judge/", "pool/", "submit/")]
+    work = [*own, f"/slots/{query.slot_id}/", f"/candidates/{query.candidates.first().pk}/"]
+    common = [
+        "/",
+        "/guide/",
+        "/next/",
+        "/sets/",
+        "/sets/laws/",
+        "/sets/laws/releases/",
+        "/accounts/password/",
+    ]
+    common += ["/sets/laws/relevance-set-v1.template.json", f"/read/{Fragment.objects.first().pk}/"]
+    return {
+        **dict.fromkeys(common, EVERYONE),
+        **dict.fromkeys([*work, "/sets/laws/history/"], INSIDERS),
+        **dict.fromkeys(["/search/", "/corpus/", "/systems/", "/jobs/", "/sets/laws/releases/1/"], ENGINEERS),
+        **dict.fromkeys(["/new-set/", "/people/", "/sets/laws/team/", "/sets/laws/settings/"], ADMINS),
+    }
+
+
+def actions(query):
+    """The URLs that take only a POST."""
+    return [
+        f"/slots/{query.slot_id}/check/",
+        f"/candidates/{query.candidates.first().pk}/verdict/",
+        f"/editions/{Edition.objects.first().pk}/outline/",
+        f"/jobs/{Job.objects.first().pk}/retry/",
+        "/corpus/rebuild/",
+        "/corpus/upload/",
+        "/invitations/1/revoke/",
+        "/systems/lexical/",
+    ]
+
+
+def test_these_tests_know_every_page(locked):
+    resolver = get_resolver()
+    apps = [include for include in resolver.url_patterns if not str(include.pattern)]
+    names = {url.name for include in apps for url in include.url_patterns if isinstance(url, URLPattern)}
+    assert {resolver.resolve(url).url_name for url in [*pages(locked), *actions(locked)]} == names - PUBLIC
+
+
+def test_each_page_opens_for_its_roles_alone(owner, admin, engineer, approved, release):
+    for url, allowed in pages(approved).items():
+        statuses = {who.user.username: who.open(url).status for who in (owner, admin, engineer)}
+        assert statuses == {name: 200 if name in allowed else 403 for name in EVERYONE}, url
+
+
+def test_a_stranger_or_a_deactivated_person_is_sent_to_log_in(team, superuser, locked):
+    team.superuser.is_active = False
+    team.superuser.save()
+    with nothing_changes():
+        for browser in (Browser(), superuser):
+            for url in [*pages(locked), *actions(locked)]:
+                assert browser.post(url).url.startswith("/accounts/login/"), url
+                assert browser.open(url).url.startswith("/accounts/login/"), url
+
+
+def test_nothing_is_done_by_get_or_without_a_csrf_token(superuser, locked):
+    with nothing_changes():
+        assert {superuser.open(url).status for url in actions(locked)} == {405}
+        assert (
+            superuser.open(f"/queries/{locked.pk}/withdraw/?revision={locked.revision}&text=x").status == 200
+        )
+        assert {superuser.request("post", url).status for url in [*pages(locked), *actions(locked)]} == {403}
+
+
+def test_work_in_progress_is_closed_to_engineers_and_to_people_with_no_role(team, engineer, submitted):
+    for browser in (engineer, Browser(person("guest"))):
+        for url in [*pages(submitted), "/api/v1/sets/"]:
+            assert WORDINGS["ru"] not in browser.open(url).html, url
+        with nothing_changes():
+            assert browser.step(submitted, "withdraw", text="Причина.").status == 403
+            assert browser.post(f"/slots/{submitted.slot_id}/check/", wording=WORDINGS["ru"]).status == 403
+
+
+def test_a_token_opens_no_page(team, submitted):
+    api = client_of(team.superuser)
+    with nothing_changes():
+        assert {api.post(url).status_code for url in [*pages(submitted), *actions(submitted)]} == {302}
+
+
+def test_the_api_describes_no_write_and_takes_none_from_a_superusers_session(superuser, release):
+    paths = superuser.open("/api/v1/schema/?format=json").json()["paths"]
+    assert {method for methods in paths.values() for method in methods} == {"get"}
+    with nothing_changes():
+        for path in paths:
+            assert superuser.post(path.format(slug="laws", number=1, name="qrels.txt")).status == 405
