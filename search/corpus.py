@@ -1,26 +1,29 @@
-"""Importing corpus files."""
+"""Importing acts, from whatever source."""
 
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from core import jobs
 from core.accounts import require_engineer
 from core.models import Job, User
 from search import indexing
+from search.jsonl import Source
 from search.locking import corpus_lock
 from search.merging import merge
 from search.models import Corpus
+from search.sources import files
 from search.staging import Stage
 
-STEPS = 100  # Progress is in percent: the first half checks the files, and the second stores them.
+STEPS = 100  # Progress is in percent: the first half checks the records, and the second stores them.
 
 
 @dataclass
 class Summary:
-    records: int
-    unknown_fields: list[str]
+    records: int = 0
+    unknown_fields: list[str] = field(default_factory=list)
     documents: int = 0  # new or changed
     editions: int = 0  # new
     earlier_editions: int = 0  # those of the new ones that are not the latest, and so are not searched
@@ -28,15 +31,32 @@ class Summary:
     job: Job | None = None  # the indexing, unless the index already holds this corpus
 
 
+def _unseen(done: int, total: int) -> None:
+    """Progress that nobody watches."""
+
+
 def import_files(
-    actor: User | None, paths: Iterable[Path | str], progress: jobs.Progress = lambda done, total: None
+    actor: User | None, paths: Iterable[Path | str], progress: jobs.Progress = _unseen
 ) -> Summary:
-    """Check every file, store what is new in them, and have it indexed. Call it outside any transaction."""
+    return import_records(actor, partial(files.read, [Path(path) for path in paths]), progress)
+
+
+def import_records(actor: User | None, source: Source, progress: jobs.Progress = _unseen) -> Summary:
+    """Check every record, store what is new, and have it indexed. Call it outside any transaction."""
+    summary = Summary()
+    store(actor, source, summary, progress)
+    index(actor, summary)
+    return summary
+
+
+def store(actor: User | None, source: Source, summary: Summary, progress: jobs.Progress = _unseen) -> None:
+    """Store all of a source or none of it, and add it to the summary. It is not searchable until `index`."""
     require_engineer(actor)
     half = STEPS // 2
     with corpus_lock(), closing(Stage()) as stage:
-        stage.load([Path(path) for path in paths], lambda done, total: progress(half * done // total, STEPS))
-        summary = Summary(stage.records, sorted(stage.unknown_fields))
+        stage.load(source, lambda share: progress(int(half * share), STEPS))
+        summary.records += stage.records
+        summary.unknown_fields = sorted({*summary.unknown_fields, *stage.unknown_fields})
         stored = 0
         for batch in stage.batches():
             for change in merge(actor, batch):
@@ -47,7 +67,9 @@ def import_files(
             stored += sum(map(len, batch.values()))
             progress(half + half * stored // stage.records, STEPS)
         Corpus.objects.filter(importing=True).update(importing=False)
+
+
+def index(actor: User | None, summary: Summary) -> None:
     if indexing.needs_building():
         summary.job = jobs.enqueue(Job.Kind.INDEX, actor)
         summary.job.refresh_from_db()  # It has already run if jobs are inline.
-    return summary

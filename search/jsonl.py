@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,8 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 class Line:
     """One record. A field that is wrong adds to `problems` and reads as empty."""
 
-    def __init__(self, place: str, offset: int, fields: dict[str, Any], problems: list[str]) -> None:
-        self.offset = offset  # how many of the file's bytes have been read
+    def __init__(self, place: str, fields: dict[str, Any], problems: list[str], share: float = 0) -> None:
+        self.share = share  # how much of its source has been read, from 0 to 1
         self.place, self.fields, self._problems = place, fields, problems
         self.sound = True
 
@@ -53,17 +53,22 @@ class Line:
         return code
 
 
+# Yields records, and adds to the given list whatever is wrong outside them.
+Source = Callable[[list[str]], Iterable[Line]]
+
+
 def read(path: Path, problems: list[str]) -> Iterator[Line]:
     """The records of a plain or gzipped file."""
     number, records, known = 0, 0, len(problems)
     try:
         with path.open("rb") as file:
+            size = path.stat().st_size if file.seekable() else 0  # A pipe has none.
             lines = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP) else file
             for number, line in enumerate(lines, 1):
                 place = f"{path}:{number}"
                 if (fields := _parse(line, place, problems)) is not None:
                     records += 1
-                    yield Line(place, file.tell() if file.seekable() else 0, fields, problems)
+                    yield Line(place, fields, problems, file.tell() / size if size else 0)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         problems.append(f"{path}:{number + 1}: The gzip file is cut off or damaged here.")
     except OSError as error:

@@ -1,17 +1,15 @@
-"""Corpus files, checked whole and regrouped by document before the store is touched.
+"""A source's records, checked whole and regrouped by document before the store is touched.
 
-The records wait in a temporary SQLite file, so that memory stays flat and a file is read only once.
+The records wait in a temporary SQLite file, so that memory stays flat and a source is read only once.
 """
 
 import pickle
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import attrgetter
-from pathlib import Path
 
 from core.errors import Refused
-from core.jobs import Progress
 from search import aliases, jsonl, records
 from search.models import Document
 from search.records import Record
@@ -37,22 +35,18 @@ class Stage:
     def close(self) -> None:
         self._db.close()
 
-    def load(self, paths: Sequence[Path], progress: Progress) -> None:
-        """Read every file, or refuse with all that is wrong in them."""
+    def load(self, source: jsonl.Source, progress: Callable[[float], None]) -> None:
+        """Read every record, or refuse with all that is wrong in them."""
         problems: list[str] = []
-        sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
-        done, total = 0, sum(sizes) or 1  # A pipe has no size.
-        for path, size in zip(paths, sizes, strict=True):
-            for line in jsonl.read(path, problems):
-                self._add(line)
-                progress(done + line.offset, total)
-            done += size
+        for line in source(problems):
+            self._add(line)
+            progress(line.share)
         problems += self._clashes_with_store()
         if problems:
             raise Refused(*problems)
 
     def batches(self) -> Iterator[dict[str, list[Record]]]:
-        """A few whole documents at a time, each with its records in the order of the files."""
+        """A few whole documents at a time, each with its records in the order of the source."""
         rows = self._db.execute("SELECT record FROM record ORDER BY code, rowid")
         batch: dict[str, list[Record]] = {}
         characters = 0
