@@ -16,6 +16,8 @@ TARAZA_URL = env.str("TARAZA_URL", "").rstrip("/")
 DATABASE_URL = env.str("DATABASE_URL", "")
 REDIS_URL = env.str("REDIS_URL", "")
 OPENSEARCH_URL = env.str("OPENSEARCH_URL", "")
+# Django's debug page hides a setting by the word SECRET in its name.
+SEARCH_HOSTS_WITH_SECRETS = env.str("TARAZA_SEARCH_HOSTS", "")
 
 DEBUG = env.bool("TARAZA_DEBUG", False)
 SECRET_KEY = env.str("TARAZA_SECRET_KEY", "") or home.secret_key(TARAZA_HOME)

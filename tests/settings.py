@@ -11,6 +11,7 @@ if "TARAZA_TEST_HOME" not in os.environ:  # Otherwise this is a child process of
 os.environ["TARAZA_HOME"] = os.environ["TARAZA_TEST_HOME"]
 for name in ("DATABASE_URL", "REDIS_URL", "OPENSEARCH_URL", "TARAZA_URL", "EMAIL_URL"):
     os.environ[name] = os.environ.get(f"TARAZA_TEST_{name}", "")
+os.environ["TARAZA_SEARCH_HOSTS"] = ""
 
 from config.settings import *  # noqa: E402, F403
 
