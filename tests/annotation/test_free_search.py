@@ -23,6 +23,7 @@ def test_a_free_search_is_logged(team):
 
 
 def test_an_annotator_has_no_free_search(team):
+    systems.current()  # Its first use is recorded.
     with refused("engineer", Forbidden):
         best(team.owner, "такси")
 
