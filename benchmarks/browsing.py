@@ -13,7 +13,7 @@ from benchmarks.taraza import Taraza
 
 JUDGE = JUDGES[0]
 PRESSES = 30
-PACE_MS = 400  # from seeing a candidate to the verdict on it
+PACE_MS = 300  # from seeing a candidate to the verdict on it
 LOADS = 3
 OPENINGS = 3
 
