@@ -1,9 +1,10 @@
 """Who may do what to a query, and what they may see of it. No role, an admin's included, is an exception."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.models import Judgment, Query, Slot
+from annotation.models.queries import LIVE
 from core.errors import Forbidden
 from core.models import User
 from core.prepared import prepared
@@ -90,7 +91,7 @@ def blind_to(user: User) -> QuerySet[Query]:
     return (
         Query.objects.filter(blind=True, slot__language__readers=user)
         .exclude(state=Query.State.APPROVED)
-        .exclude(revealed=True, slot__reviewer=user)
+        .exclude(Q(revealed=True, slot__reviewer=user) & LIVE)
         .exclude(ownerships__user=user)
     )
 

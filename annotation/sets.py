@@ -11,13 +11,19 @@ from annotation.models import Query, RelevanceSet, Slot
 from annotation.models.sets import MAX_QUOTA
 from core import audit
 from core.accounts import require_admin
-from core.errors import Refused
+from core.canonical import digest
+from core.errors import Conflict, Refused
 from core.models import Language, User
 
 
 @transaction.atomic
-def save_set(actor: User | None, relevance_set: RelevanceSet, quotas: Mapping[str, int]) -> RelevanceSet:
-    """Create or change a set. A language left out of `quotas` gets none."""
+def save_set(
+    actor: User | None, relevance_set: RelevanceSet, quotas: Mapping[str, int], shown: str = ""
+) -> RelevanceSet:
+    """Create or change a set. A language left out of `quotas` gets none.
+
+    `shown` is the `fingerprint` of the settings that the person saw.
+    """
     require_admin(actor)
     try:
         relevance_set.clean_fields()
@@ -29,6 +35,10 @@ def save_set(actor: User | None, relevance_set: RelevanceSet, quotas: Mapping[st
         raise Refused(_("A set with this short name exists already."))
     if relevance_set.pk and not stored:
         raise Refused(_("The short name of a set never changes."))
+    if stored and shown not in ("", fingerprint(stored)):
+        raise Conflict(
+            _("Someone changed these settings after you opened this page. Saving again replaces theirs.")
+        )
     names = f"{relevance_set.slug} | {relevance_set.title}"
     if problems := screening.problems(names) + quota_problems(stored, quotas):
         raise Refused(*problems)
@@ -40,6 +50,10 @@ def save_set(actor: User | None, relevance_set: RelevanceSet, quotas: Mapping[st
         action = "set.changed" if stored else "set.created"
         audit.record(relevance_set.chain, actor, action, relevance_set.chain, before=before, after=after)
     return relevance_set
+
+
+def fingerprint(relevance_set: RelevanceSet) -> str:
+    return digest(_describe(relevance_set))
 
 
 def quotas_of(relevance_set: RelevanceSet) -> dict[str, int]:

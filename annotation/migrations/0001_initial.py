@@ -8,288 +8,785 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('core', '0002_languages'),
-        ('search', '0001_initial'),
+        ("core", "0002_languages"),
+        ("search", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Query',
+            name="Query",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.CharField(choices=[('draft', 'Draft'), ('judging', 'Judging'), ('in_review', 'In review'), ('disputed', 'Disputed'), ('approved', 'Approved'), ('withdrawn', 'Withdrawn')], default='draft', max_length=10, verbose_name='state')),
-                ('revision', models.PositiveIntegerField(default=1)),
-                ('wording', models.TextField(verbose_name='wording')),
-                ('wording_key', models.CharField(db_index=True, max_length=64)),
-                ('need', models.TextField(blank=True, verbose_name='information need')),
-                ('origin', models.CharField(blank=True, choices=[('real_user', 'Asked by a real user'), ('native_speaker', 'Written by a native speaker'), ('sample', 'Model-written sample')], max_length=20, verbose_name='origin')),
-                ('kind', models.CharField(blank=True, choices=[('act', 'Act name or number'), ('situation', 'Life or work situation'), ('topic', 'Short topic'), ('authority', 'Authority'), ('status', 'Status or date')], max_length=20, verbose_name='kind')),
-                ('law', models.CharField(blank=True, choices=[('in_force', 'Law in force'), ('repealed', 'Repealed law'), ('either', 'In force or repealed')], max_length=20, verbose_name='asks for')),
-                ('public_only', models.BooleanField(default=False)),
-                ('answered_warnings', models.JSONField(default=list)),
-                ('proposals', models.JSONField(default=list)),
-                ('closest_articles', models.JSONField(default=list)),
-                ('locked_at', models.DateTimeField(null=True, verbose_name='locked')),
-                ('official_checked', models.BooleanField(default=False)),
-                ('submitted', models.BooleanField(default=False)),
-                ('blind', models.BooleanField(default=False)),
-                ('revealed', models.BooleanField(default=False)),
-                ('withdrawal_reason', models.TextField(blank=True, verbose_name='reason for withdrawal')),
-                ('changed_at', models.DateTimeField(auto_now=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("judging", "Judging"),
+                            ("in_review", "In review"),
+                            ("disputed", "Disputed"),
+                            ("approved", "Approved"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="draft",
+                        max_length=10,
+                        verbose_name="state",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField(default=1)),
+                ("wording", models.TextField(verbose_name="wording")),
+                ("wording_key", models.CharField(db_index=True, max_length=64)),
+                ("need", models.TextField(blank=True, verbose_name="information need")),
+                (
+                    "origin",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("real_user", "Asked by a real user"),
+                            ("native_speaker", "Written by a native speaker"),
+                            ("sample", "Model-written sample"),
+                        ],
+                        max_length=20,
+                        verbose_name="origin",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("act", "Act name or number"),
+                            ("situation", "Life or work situation"),
+                            ("topic", "Short topic"),
+                            ("authority", "Authority"),
+                            ("status", "Status or date"),
+                        ],
+                        max_length=20,
+                        verbose_name="kind",
+                    ),
+                ),
+                (
+                    "law",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("in_force", "Law in force"),
+                            ("repealed", "Repealed law"),
+                            ("either", "In force or repealed"),
+                        ],
+                        max_length=20,
+                        verbose_name="asks for",
+                    ),
+                ),
+                ("public_only", models.BooleanField(default=False)),
+                ("answered_warnings", models.JSONField(default=list)),
+                ("proposals", models.JSONField(default=list)),
+                ("closest_articles", models.JSONField(default=list)),
+                ("locked_at", models.DateTimeField(null=True, verbose_name="locked")),
+                ("official_checked", models.BooleanField(default=False)),
+                ("submitted", models.BooleanField(default=False)),
+                ("blind", models.BooleanField(default=False)),
+                ("revealed", models.BooleanField(default=False)),
+                ("withdrawal_reason", models.TextField(blank=True, verbose_name="reason for withdrawal")),
+                ("changed_at", models.DateTimeField(auto_now=True)),
             ],
             options={
-                'verbose_name': 'query',
-                'verbose_name_plural': 'queries',
+                "verbose_name": "query",
+                "verbose_name_plural": "queries",
             },
         ),
         migrations.CreateModel(
-            name='RelevanceSet',
+            name="RelevanceSet",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slug', models.SlugField(help_text='Used in links; it never changes.', unique=True, verbose_name='short name')),
-                ('title', models.CharField(max_length=200, verbose_name='title')),
-                ('pool_depth', models.PositiveSmallIntegerField(default=10, help_text='How many documents each search on each system adds to the pool.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)], verbose_name='pool depth')),
-                ('blind', models.BooleanField(default=False, help_text='The reviewer judges the whole pool before seeing the first verdicts. Applies to queries locked from now on.', verbose_name='blind review')),
-                ('seed', models.CharField(default=annotation.models.sets.new_seed, editable=False, max_length=16)),
-                ('envelope', models.TextField(default='', editable=False)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "slug",
+                    models.SlugField(
+                        help_text="Used in links; it never changes.", unique=True, verbose_name="short name"
+                    ),
+                ),
+                ("title", models.CharField(max_length=200, verbose_name="title")),
+                (
+                    "pool_depth",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        help_text="How many documents each search on each system adds to the pool.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="pool depth",
+                    ),
+                ),
+                (
+                    "blind",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The reviewer judges the whole pool before seeing the first verdicts. Applies to queries locked from now on.",
+                        verbose_name="blind review",
+                    ),
+                ),
+                (
+                    "seed",
+                    models.CharField(default=annotation.models.sets.new_seed, editable=False, max_length=16),
+                ),
+                ("envelope", models.TextField(default="", editable=False)),
             ],
             options={
-                'verbose_name': 'set',
-                'verbose_name_plural': 'sets',
-                'ordering': ['slug'],
+                "verbose_name": "set",
+                "verbose_name_plural": "sets",
+                "ordering": ["slug"],
             },
         ),
         migrations.CreateModel(
-            name='Candidate',
+            name="Candidate",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('code', models.CharField(max_length=100)),
-                ('shuffle', models.CharField(max_length=16)),
-                ('disputed', models.BooleanField(default=False)),
-                ('fragment', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='search.fragment')),
-                ('query', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='candidates', to='annotation.query')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("code", models.CharField(max_length=100)),
+                ("shuffle", models.CharField(max_length=16)),
+                ("disputed", models.BooleanField(default=False)),
+                (
+                    "fragment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="search.fragment",
+                    ),
+                ),
+                (
+                    "query",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="candidates",
+                        to="annotation.query",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['shuffle'],
+                "ordering": ["shuffle"],
             },
         ),
         migrations.CreateModel(
-            name='Comment',
+            name="Comment",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('text', models.TextField()),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('author', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('candidate', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='comments', to='annotation.candidate')),
-                ('query', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='comments', to='annotation.query')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "candidate",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="comments",
+                        to="annotation.candidate",
+                    ),
+                ),
+                (
+                    "query",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="comments",
+                        to="annotation.query",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name='Release',
+            name="Release",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField(verbose_name='number')),
-                ('frozen_at', models.DateTimeField(verbose_name='frozen')),
-                ('sha256', models.CharField(max_length=64, verbose_name='SHA-256 of the bundle')),
-                ('corpus_fingerprint', models.CharField(max_length=64, verbose_name='corpus fingerprint')),
-                ('index_fingerprint', models.CharField(max_length=64, verbose_name='index fingerprint')),
-                ('audit_length', models.PositiveBigIntegerField(verbose_name='audit events')),
-                ('audit_head', models.CharField(max_length=64, verbose_name='audit head')),
-                ('baseline_job', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.job', verbose_name='Baseline')),
-                ('frozen_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='frozen by')),
-                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='search.systemversion', verbose_name='system')),
-                ('set', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='releases', to='annotation.relevanceset', verbose_name='set')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField(verbose_name="number")),
+                ("frozen_at", models.DateTimeField(verbose_name="frozen")),
+                ("sha256", models.CharField(max_length=64, verbose_name="SHA-256 of the bundle")),
+                ("corpus_fingerprint", models.CharField(max_length=64, verbose_name="corpus fingerprint")),
+                ("index_fingerprint", models.CharField(max_length=64, verbose_name="index fingerprint")),
+                ("audit_length", models.PositiveBigIntegerField(verbose_name="audit events")),
+                ("audit_head", models.CharField(max_length=64, verbose_name="audit head")),
+                (
+                    "baseline_job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.job",
+                        verbose_name="Baseline",
+                    ),
+                ),
+                (
+                    "frozen_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="frozen by",
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="search.systemversion",
+                        verbose_name="system",
+                    ),
+                ),
+                (
+                    "set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="releases",
+                        to="annotation.relevanceset",
+                        verbose_name="set",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'release',
-                'verbose_name_plural': 'releases',
-                'ordering': ['set_id', 'number'],
+                "verbose_name": "release",
+                "verbose_name_plural": "releases",
+                "ordering": ["set_id", "number"],
             },
         ),
         migrations.CreateModel(
-            name='ReleaseFile',
+            name="ReleaseFile",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100)),
-                ('content', models.BinaryField()),
-                ('sha256', models.CharField(max_length=64)),
-                ('release', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='files', to='annotation.release')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("content", models.BinaryField()),
+                ("sha256", models.CharField(max_length=64)),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="files",
+                        to="annotation.release",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Quota',
+            name="Quota",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('size', models.PositiveIntegerField(default=25, validators=[django.core.validators.MaxValueValidator(10000)], verbose_name='queries')),
-                ('language', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.language', verbose_name='language')),
-                ('set', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='quotas', to='annotation.relevanceset')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "size",
+                    models.PositiveIntegerField(
+                        default=25,
+                        validators=[django.core.validators.MaxValueValidator(10000)],
+                        verbose_name="queries",
+                    ),
+                ),
+                (
+                    "language",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.language",
+                        verbose_name="language",
+                    ),
+                ),
+                (
+                    "set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="quotas",
+                        to="annotation.relevanceset",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'quota',
-                'verbose_name_plural': 'quotas',
-                'ordering': ['-language_id'],
+                "verbose_name": "quota",
+                "verbose_name_plural": "quotas",
+                "ordering": ["-language_id"],
             },
         ),
         migrations.AddField(
-            model_name='query',
-            name='set',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='queries', to='annotation.relevanceset', verbose_name='set'),
+            model_name="query",
+            name="set",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="queries",
+                to="annotation.relevanceset",
+                verbose_name="set",
+            ),
         ),
         migrations.CreateModel(
-            name='Search',
+            name="Search",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('purpose', models.CharField(choices=[('original', 'Original wording'), ('short', 'Short variant'), ('legal', 'Variant with a legal term or act number'), ('key_terms', 'Key terms of the relevant documents')], max_length=10)),
-                ('text', models.TextField()),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('actor', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('query', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='searches', to='annotation.query')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[
+                            ("original", "Original wording"),
+                            ("short", "Short variant"),
+                            ("legal", "Variant with a legal term or act number"),
+                            ("key_terms", "Key terms of the relevant documents"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "query",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="searches",
+                        to="annotation.query",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name='Retrieval',
+            name="Retrieval",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('hits', models.JSONField(null=True)),
-                ('waiver', models.TextField(default='')),
-                ('job', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.job')),
-                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='search.systemversion')),
-                ('waived_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('search', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='retrievals', to='annotation.search')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("hits", models.JSONField(null=True)),
+                ("waiver", models.TextField(default="")),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.job"
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="search.systemversion",
+                    ),
+                ),
+                (
+                    "waived_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "search",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="retrievals",
+                        to="annotation.search",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name='SignOff',
+            name="SignOff",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('content', models.TextField(verbose_name='signed content')),
-                ('digest', models.CharField(max_length=64, verbose_name='hash')),
-                ('signed_at', models.DateTimeField(auto_now_add=True, verbose_name='signed')),
-                ('voided_at', models.DateTimeField(null=True, verbose_name='voided')),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='owner')),
-                ('query', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='sign_offs', to='annotation.query', verbose_name='query')),
-                ('reviewer', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='reviewer')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("content", models.TextField(verbose_name="signed content")),
+                ("digest", models.CharField(max_length=64, verbose_name="hash")),
+                ("signed_at", models.DateTimeField(auto_now_add=True, verbose_name="signed")),
+                ("voided_at", models.DateTimeField(null=True, verbose_name="voided")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="owner",
+                    ),
+                ),
+                (
+                    "query",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sign_offs",
+                        to="annotation.query",
+                        verbose_name="query",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="reviewer",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'sign-off',
-                'verbose_name_plural': 'sign-offs',
+                "verbose_name": "sign-off",
+                "verbose_name_plural": "sign-offs",
             },
         ),
         migrations.CreateModel(
-            name='Slot',
+            name="Slot",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('retired', models.BooleanField(default=False)),
-                ('language', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.language', verbose_name='language')),
-                ('owner', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='owner')),
-                ('reviewer', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='reviewer')),
-                ('set', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='slots', to='annotation.relevanceset', verbose_name='set')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("retired", models.BooleanField(default=False)),
+                (
+                    "language",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.language",
+                        verbose_name="language",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="owner",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="reviewer",
+                    ),
+                ),
+                (
+                    "set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="slots",
+                        to="annotation.relevanceset",
+                        verbose_name="set",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'slot',
-                'verbose_name_plural': 'slots and assignment',
-                'ordering': ['set_id', '-language_id', 'number'],
+                "verbose_name": "slot",
+                "verbose_name_plural": "slots and assignment",
+                "ordering": ["set_id", "-language_id", "number"],
             },
         ),
         migrations.AddField(
-            model_name='query',
-            name='slot',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='queries', to='annotation.slot', verbose_name='slot'),
+            model_name="query",
+            name="slot",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="queries",
+                to="annotation.slot",
+                verbose_name="slot",
+            ),
         ),
         migrations.CreateModel(
-            name='Judgment',
+            name="Judgment",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('role', models.CharField(choices=[('owner', 'Owner'), ('reviewer', 'Reviewer')], max_length=10)),
-                ('verdict', models.CharField(blank=True, choices=[('relevant', 'Relevant'), ('not_relevant', 'Not relevant'), ('unsure', 'Unsure')], max_length=15)),
-                ('reason', models.CharField(blank=True, choices=[('shares_words', 'Only shares words'), ('mentions_act', 'Mentions the act without answering'), ('nearby_topic', 'A nearby topic'), ('wrong_edition', 'Wrong edition or status')], max_length=15)),
-                ('confirmed', models.BooleanField(default=True)),
-                ('revision', models.PositiveIntegerField(default=0)),
-                ('blind_verdict', models.CharField(blank=True, choices=[('relevant', 'Relevant'), ('not_relevant', 'Not relevant'), ('unsure', 'Unsure')], max_length=15)),
-                ('author', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('candidate', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='judgments', to='annotation.candidate')),
-                ('evidence', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='search.fragment')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(choices=[("owner", "Owner"), ("reviewer", "Reviewer")], max_length=10),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("relevant", "Relevant"),
+                            ("not_relevant", "Not relevant"),
+                            ("unsure", "Unsure"),
+                        ],
+                        max_length=15,
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("shares_words", "Only shares words"),
+                            ("mentions_act", "Mentions the act without answering"),
+                            ("nearby_topic", "A nearby topic"),
+                            ("wrong_edition", "Wrong edition or status"),
+                        ],
+                        max_length=15,
+                    ),
+                ),
+                ("confirmed", models.BooleanField(default=True)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                (
+                    "blind_verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("relevant", "Relevant"),
+                            ("not_relevant", "Not relevant"),
+                            ("unsure", "Unsure"),
+                        ],
+                        max_length=15,
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "candidate",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="judgments",
+                        to="annotation.candidate",
+                    ),
+                ),
+                (
+                    "evidence",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="search.fragment",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('candidate', 'role'), name='one_judgment_per_role'), models.CheckConstraint(condition=models.Q(models.Q(('reason', ''), ('verdict', 'relevant')), models.Q(('evidence', None), ('verdict', 'not_relevant')), models.Q(('evidence', None), ('reason', ''), ('verdict__in', ['unsure', ''])), _connector='OR'), name='grounds_fit_the_verdict')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("candidate", "role"), name="one_judgment_per_role"),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            models.Q(("reason", ""), ("verdict", "relevant")),
+                            models.Q(("evidence", None), ("verdict", "not_relevant")),
+                            models.Q(("evidence", None), ("reason", ""), ("verdict__in", ["unsure", ""])),
+                            _connector="OR",
+                        ),
+                        name="grounds_fit_the_verdict",
+                    ),
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Ownership',
+            name="Ownership",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('query', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='ownerships', to='annotation.query')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "query",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="ownerships",
+                        to="annotation.query",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('query', 'user'), name='one_ownership_per_person')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("query", "user"), name="one_ownership_per_person")
+                ],
             },
         ),
         migrations.AddConstraint(
-            model_name='candidate',
-            constraint=models.UniqueConstraint(fields=('query', 'code'), name='one_candidate_per_document'),
+            model_name="candidate",
+            constraint=models.UniqueConstraint(fields=("query", "code"), name="one_candidate_per_document"),
         ),
         migrations.AddConstraint(
-            model_name='releasefile',
-            constraint=models.UniqueConstraint(fields=('release', 'name'), name='one_file_per_name'),
+            model_name="releasefile",
+            constraint=models.UniqueConstraint(fields=("release", "name"), name="one_file_per_name"),
         ),
         migrations.AddConstraint(
-            model_name='release',
-            constraint=models.UniqueConstraint(fields=('set', 'number'), name='one_release_per_number'),
+            model_name="release",
+            constraint=models.UniqueConstraint(fields=("set", "number"), name="one_release_per_number"),
         ),
         migrations.AddConstraint(
-            model_name='quota',
-            constraint=models.UniqueConstraint(fields=('set', 'language'), name='one_quota_per_language'),
+            model_name="quota",
+            constraint=models.UniqueConstraint(fields=("set", "language"), name="one_quota_per_language"),
         ),
         migrations.AddConstraint(
-            model_name='retrieval',
-            constraint=models.UniqueConstraint(fields=('search', 'version'), name='one_retrieval_per_system'),
+            model_name="retrieval",
+            constraint=models.UniqueConstraint(fields=("search", "version"), name="one_retrieval_per_system"),
         ),
         migrations.AddConstraint(
-            model_name='signoff',
-            constraint=models.UniqueConstraint(condition=models.Q(('voided_at', None)), fields=('query',), name='one_standing_sign_off'),
+            model_name="signoff",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("voided_at", None)), fields=("query",), name="one_standing_sign_off"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='signoff',
-            constraint=models.CheckConstraint(condition=models.Q(('owner', models.F('reviewer')), _negated=True), name='two_people_sign'),
+            model_name="signoff",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("owner", models.F("reviewer")), _negated=True), name="two_people_sign"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='slot',
-            constraint=models.UniqueConstraint(fields=('set', 'language', 'number'), name='one_slot_per_id'),
+            model_name="slot",
+            constraint=models.UniqueConstraint(fields=("set", "language", "number"), name="one_slot_per_id"),
         ),
         migrations.AddConstraint(
-            model_name='slot',
-            constraint=models.CheckConstraint(condition=models.Q(models.Q(('owner', models.F('reviewer')), _negated=True), ('owner', None), _connector='OR'), name='owner_is_not_reviewer', violation_error_message='The reviewer must be someone who has never owned the query.'),
+            model_name="slot",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("owner", models.F("reviewer")), _negated=True), ("owner", None), _connector="OR"
+                ),
+                name="owner_is_not_reviewer",
+                violation_error_message="The reviewer must be someone who has never owned the query.",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='query',
-            constraint=models.UniqueConstraint(condition=models.Q(('state', 'withdrawn'), _negated=True), fields=('slot',), name='one_live_query_per_slot'),
+            model_name="query",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "withdrawn"), _negated=True),
+                fields=("slot",),
+                name="one_live_query_per_slot",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='query',
-            constraint=models.UniqueConstraint(condition=models.Q(('state', 'withdrawn'), _negated=True), fields=('set', 'wording_key'), name='no_repeated_wording'),
+            model_name="query",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "withdrawn"), _negated=True),
+                fields=("set", "wording_key"),
+                name="no_repeated_wording",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='query',
-            constraint=models.CheckConstraint(condition=models.Q(models.Q(('locked_at', None), ('state', 'draft')), models.Q(('locked_at__isnull', False), ('state__in', ['judging', 'in_review', 'disputed', 'approved'])), models.Q(('state', 'withdrawn'), models.Q(('withdrawal_reason', ''), _negated=True)), _connector='OR'), name='state_follows_the_lock'),
+            model_name="query",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("locked_at", None), ("state", "draft")),
+                    models.Q(
+                        ("locked_at__isnull", False),
+                        ("state__in", ["judging", "in_review", "disputed", "approved"]),
+                    ),
+                    models.Q(("state", "withdrawn"), models.Q(("withdrawal_reason", ""), _negated=True)),
+                    _connector="OR",
+                ),
+                name="state_follows_the_lock",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='query',
-            constraint=models.CheckConstraint(condition=models.Q(('locked_at', None), models.Q(('public_only', True), models.Q(('need', ''), ('origin', ''), ('kind', ''), ('law', ''), _connector='OR', _negated=True)), _connector='OR'), name='need_comes_first'),
+            model_name="query",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("locked_at", None),
+                    models.Q(
+                        ("public_only", True),
+                        models.Q(
+                            ("need", ""),
+                            ("origin", ""),
+                            ("kind", ""),
+                            ("law", ""),
+                            _connector="OR",
+                            _negated=True,
+                        ),
+                    ),
+                    _connector="OR",
+                ),
+                name="need_comes_first",
+            ),
         ),
     ]

@@ -62,14 +62,18 @@ def edit_set(request: Request, slug: str = "") -> HttpResponse:
     require_admin(request.user)
     stored = RelevanceSet.objects.filter(slug=slug)
     form = SetForm(posted(request), instance=get_object_or_404(stored) if slug else None)
+    shown = request.POST.get("shown", "")
 
     def save() -> str:
-        return sets.save_set(request.user, form.instance, form.quotas).get_absolute_url()
+        return sets.save_set(request.user, form.instance, form.quotas, shown).get_absolute_url()
 
-    context = {"form": form, "set": stored.first()}
-    return submit(request, form, save) or render(
-        request, "annotation/set_form.html", context, status=form.status
-    )
+    if done := submit(request, form, save):
+        return done
+    current = stored.first()
+    if current and (not shown or form.status == 409):
+        shown = sets.fingerprint(current)
+    context = {"form": form, "set": current, "shown": shown}
+    return render(request, "annotation/set_form.html", context, status=form.status)
 
 
 def template(request: Request, slug: str) -> HttpResponse:

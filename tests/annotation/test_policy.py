@@ -24,3 +24,10 @@ def test_blind_verdicts_are_hidden_from_whoever_could_yet_review_them(team, blin
 def test_withdrawal_does_not_reveal_blind_verdicts(team, blind):
     drafting.withdraw(team.superuser, blind, blind.revision, "Повтор")
     assert "superuser" not in seeing(team, blind)
+
+
+def test_a_withdrawn_query_that_was_revealed_stays_hidden_from_the_slots_next_reviewer(team, blind):
+    query = team.agree(blind)
+    drafting.withdraw(team.owner, query, query.revision, "Повтор")
+    assignment.assign(team.admin, query.slot, team.owner, team.third)
+    assert "third" not in seeing(team, query)

@@ -25,7 +25,7 @@ class Seat:
         return self.enter()
 
     def key(self, *names, repeat=False):
-        """Press physical keys, named by their Latin caps. The page gets what a Russian layout makes of them."""
+        """Press physical keys, named by their Latin caps. The page gets their Russian letters."""
         for name in names:
             if name in RUSSIAN:
                 event = {"code": f"Key{name}", "key": RUSSIAN[name], "windowsVirtualKeyCode": ord(name)}

@@ -26,6 +26,16 @@ def test_settings_change_neither_the_short_name_nor_a_quota_below_a_query(superu
     assert RelevanceSet.objects.values_list("slug", "title").get() == ("laws", "Новое")
 
 
+def test_stale_settings_get_a_conflict_that_keeps_what_was_typed(admin, superuser, laws):
+    stale = admin.open("/sets/laws/settings/")
+    superuser.open("/sets/laws/settings/").press("Save", pool_depth=20)
+    with nothing_changes():
+        page = stale.press("Save", title="Новое")
+    assert (page.status, page.form("Save")["title"]) == (409, "Новое")
+    page.press("Save")
+    assert RelevanceSet.objects.get().title == "Новое"
+
+
 def test_an_assignment_covers_every_ticked_slot_or_none(team, admin, laws, approved):
     board = admin.open(laws)
     ticked = board.form("Assign").boxes["slots"]

@@ -22,7 +22,7 @@ function replace(findings) {
   box.replaceChildren(findings);
   for (const input of box.querySelectorAll("input")) {
     const same = earlier.get(input.value);
-    if (same) input.checked = same.checked;
+    if (same?.type === "checkbox") input.checked = same.checked;
     if (same === focused) input.focus();
   }
 }
