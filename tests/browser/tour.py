@@ -64,5 +64,8 @@ def prepare(team, wordings, answers):
         "corpus": ("admin", "/corpus/"),
         "search": ("admin", "/search/"),
         "systems": ("admin", "/systems/"),
+        "system": ("admin", "/systems/lexical/"),
+        "own system": ("admin", "/new-system/opensearch/"),
+        "cutting": ("admin", f"/read/{cited.pk}/cutting/"),
         "jobs": ("admin", "/jobs/"),
     }

@@ -26,7 +26,9 @@ def pages(query):
         "/accounts/password/",
     ]
     common += ["/sets/laws/relevance-set-v1.template.json", f"/read/{Fragment.objects.first().pk}/"]
+    tuning = ["/systems/lexical/", "/new-system/lexical/", f"/read/{Fragment.objects.first().pk}/cutting/"]
     return {
+        **dict.fromkeys(tuning, ENGINEERS),
         **dict.fromkeys(common, EVERYONE),
         **dict.fromkeys([*work, "/sets/laws/history/"], INSIDERS),
         **dict.fromkeys(["/search/", "/corpus/", "/systems/", "/jobs/", "/sets/laws/releases/1/"], ENGINEERS),
@@ -44,7 +46,7 @@ def actions(query):
         "/corpus/rebuild/",
         "/corpus/upload/",
         "/invitations/1/revoke/",
-        "/systems/lexical/",
+        "/systems/lexical/switch/",
     ]
 
 

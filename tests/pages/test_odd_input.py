@@ -28,7 +28,7 @@ def test_an_id_that_names_nothing_is_404(superuser):
 
 
 def test_an_odd_filter_or_page_number_still_gives_the_page(superuser, locked):
-    filters = {"/sets/laws/": "page state", "/jobs/": "page state", "/corpus/": "page", "/systems/": "edit"}
+    filters = {"/sets/laws/": "page state", "/jobs/": "page state", "/corpus/": "page"}
     filters |= {
         "/sets/laws/history/": "page slot who what since",
         f"/queries/{locked.pk}/judge/": "candidate",
@@ -90,7 +90,7 @@ def test_an_odd_assignment_set_freeze_or_system_is_refused(superuser, slot):
         "/new-set/": ({"title": "Набор", "slug": "new", "pool_depth": 10}, {"quota_ru": 0, "quota_ky": 0}),
         "/sets/laws/settings/": ({"quota_ru": 1, "quota_ky": 1}, {"title": "a@example.org", "pool_depth": 1}),
         "/sets/laws/releases/": ({"number": 1}, {}),
-        "/systems/": ({"name": "new", "title": 0}, {"heading": 0, "text": 0}),
+        "/new-system/lexical/": ({"name": "new", "title": 0}, {"heading": 0, "text": 0}),
     }
     with nothing_changes():
         for url, (good, fixed) in forms.items():

@@ -9,7 +9,7 @@ from tests.team import fresh
 
 
 def test_judges_see_no_rank_score_or_system(team, superuser, slot):
-    systems.save(None, "telltale", "lexical", {"weights": {"title": 1, "heading": 0, "text": 2}})
+    systems.save(None, "telltale", "lexical", {"title": 1, "heading": 0, "text": 2})
     query = team.lock(slot, by=team.superuser)
     cards = [f"/candidates/{candidate.pk}/" for candidate in query.candidates.all()]
     own = [f"/queries/{query.pk}/{tail}" for tail in ("", "judge/", "pool/")]
