@@ -1,6 +1,6 @@
 """Importing acts, from whatever source."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -36,9 +36,14 @@ def _unseen(done: int, total: int) -> None:
 
 
 def import_files(
-    actor: User | None, paths: Iterable[Path | str], progress: jobs.Progress = _unseen
+    actor: User | None,
+    paths: Iterable[Path | str],
+    progress: jobs.Progress = _unseen,
+    *,
+    given: Mapping[str, str] | None = None,
 ) -> Summary:
-    return import_records(actor, partial(files.read, [Path(path) for path in paths]), progress)
+    """`given` holds the fields that a person states for HTML and DOCX files."""
+    return import_records(actor, partial(files.read, [Path(path) for path in paths], given or {}), progress)
 
 
 def import_records(actor: User | None, source: Source, progress: jobs.Progress = _unseen) -> Summary:

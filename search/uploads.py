@@ -1,5 +1,6 @@
 """Importing a corpus file that was sent from a browser."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +13,7 @@ from core.errors import Refused
 from core.models import Job, User
 from search import corpus
 from search.models import Upload
+from search.sources import files
 
 PART = 1 << 20  # bytes; each is a short transaction of its own, so that judging goes on meanwhile
 
@@ -36,7 +38,7 @@ def load(progress: jobs.Progress, upload_id: int) -> None:
             for part in list(upload.parts.order_by("pk").values_list("pk", flat=True)):
                 file.write(upload.parts.get(pk=part).content)
         try:
-            corpus.import_files(upload.actor, [path], progress)
+            corpus.import_records(upload.actor, partial(files.read_one, path, upload.name, {}), progress)
         except Refused as refusal:
             upload.delete()
             raise Refused(

@@ -1,0 +1,37 @@
+"""What the commands that import acts share: their progress bars and their report."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache
+
+from core import jobs
+from core.commands import StoreCommand, progress_bar
+from core.errors import Refused
+from search import corpus, indexing
+
+
+class ImportCommand(StoreCommand):
+    def run_import(self, work: Callable[[jobs.Progress], corpus.Summary], counted_in: str = "%") -> None:
+        with ExitStack() as shown:
+
+            @cache
+            def bar(title: str, unit: str) -> jobs.Progress:
+                shown.close()  # Each bar opens when its work starts, and ends the one before.
+                return shown.enter_context(progress_bar(title, unit))
+
+            with jobs.inline(lambda done, total: bar("Indexing", "fragments")(done, total)):
+                summary = work(bar("Importing", counted_in))
+        if summary.unknown_fields:
+            self.stderr.write(f"Ignored fields: {', '.join(map(repr, summary.unknown_fields))}.")
+        if summary.job and summary.job.failed:
+            raise Refused("The acts are stored, but indexing failed. Run this again.", summary.job.error)
+        state = indexing.state()
+        self.stdout.write(
+            f"Records read: {summary.records}\n"
+            f"Documents added or changed: {summary.documents}\n"
+            f"Editions added: {summary.editions} ({summary.earlier_editions} earlier, and so not searched)\n"
+            f"Fragments added: {summary.fragments}\n"
+            f"Documents in the corpus: {state.documents}\n"
+            f"Corpus fingerprint: {state.corpus_fingerprint}\n"
+            f"Index: {'built' if summary.job else 'unchanged'}"
+        )
