@@ -25,7 +25,7 @@ class Settings(BaseSettings):
 
 def rank(config: Mapping[str, Any], question: Question) -> Ranking:
     paths = collapsing.Paths(indexes.in_hit(config["code"]), indexes.in_hit(config["article"]), "_score")
-    parameters = {"allow_partial_search_results": "false", "filter_path": _only(paths)}
+    parameters = {**indexes.STRICT, "filter_path": _only(paths)}
     if config["pipeline"]:
         parameters["search_pipeline"] = config["pipeline"]
     address = indexes.search_address(config["address"], config["index"])

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from search.errors import SearchFailed
 
 _ADDRESS = re.compile(
-    r"(?P<scheme>https?)://(?P<name>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>\d{1,5}))?(?P<path>/[^\s?#\\]*)?",
+    r"(?P<scheme>https?)://(?P<name>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>\d{1,5}))?(?P<path>/[^\s?#@\\]*)?",
     re.ASCII | re.IGNORECASE,
 )
 _HEADER = re.compile(r"([\w-]+): *([!-~][ -~]*)", re.ASCII)

@@ -5,6 +5,9 @@ from urllib.parse import quote
 
 from search.remote.calls import malformed, pick
 
+# By default a lost shard, or a pattern that matches no index, gives a successful reply.
+STRICT = {"allow_partial_search_results": "false", "allow_no_indices": "false"}
+
 
 def search_address(address: str, index: str) -> str:
     return f"{address.rstrip('/')}/{quote(index, safe='*,')}/_search"
