@@ -6,6 +6,7 @@ A build fills a new index under a random name and then marks its row live, so no
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,13 +16,14 @@ from core import audit, jobs
 from core.accounts import require_engineer
 from core.canonical import digest
 from core.models import Job, User
-from search import engines
-from search.analysis import ANALYSER_VERSION, tokens
-from search.engines.base import Entry
+from search import engines, fields, names, statuses
+from search.analysis import ANALYSER_VERSION
+from search.engines.base import Entry, facets
 from search.errors import SearchFailed, unusable_index
 from search.locking import corpus_lock
-from search.models import Corpus, Edition, Fragment, LexicalIndex
+from search.models import ActName, Corpus, Edition, Fragment, LexicalIndex
 from search.ranking import article_id
+from search.vocabulary import Collector, Vocabulary
 
 PAGE = 1000  # fragments read at a time
 
@@ -64,6 +66,14 @@ def check(index: LexicalIndex | None) -> LexicalIndex:
     return index
 
 
+@lru_cache(maxsize=1)
+def vocabulary(name: str) -> Vocabulary:
+    packed = LexicalIndex.objects.filter(name=name).values_list("vocabulary", flat=True).first()
+    if packed is None:
+        raise unusable_index(_("The search index is missing."))
+    return Vocabulary(bytes(packed))
+
+
 @transaction.atomic
 def request_rebuild(actor: User | None) -> Job:
     require_engineer(actor)
@@ -88,7 +98,10 @@ def build(progress: jobs.Progress, *, force: bool) -> None:
             languages=sorted(languages),
             fragments=_searched().count(),
         )
-        engines.configured().build(index.name, _entries(progress, index.fragments))
+        collector = Collector()
+        engines.configured().build(index.name, _entries(progress, index.fragments, collector))
+        LexicalIndex.objects.filter(pk=index.pk).update(vocabulary=collector.packed())
+        _store_names(index)
         _publish(check(index))
         _drop_unused()
 
@@ -97,19 +110,45 @@ def _searched() -> QuerySet[Fragment]:
     return Fragment.objects.filter(edition__is_latest=True)
 
 
-def _entries(progress: jobs.Progress, total: int) -> Iterator[Entry]:
-    # In pages, because an open SQLite cursor would pin a snapshot and make the progress writes fail.
-    rows = _searched().order_by("pk")
-    of_edition = ("edition__document__code", "edition__language", "edition__title")
-    columns = ("pk", "article", "section", "heading", "text", *of_edition)
-    last = done = 0
-    while page := list(rows.filter(pk__gt=last).values_list(*columns)[:PAGE]):
-        for pk, article, section, heading, text, code, language, title in page:
-            fields = {"title": title, "heading": heading, "text": f"{section}\n{text}"}
-            analysed = {field: tokens(content, language) for field, content in fields.items()}
-            yield Entry(pk, code, article_id(code, article), analysed)
-        last, done = page[-1][0], done + len(page)
+def _pages(rows: QuerySet, *columns: str) -> Iterator[list[tuple]]:
+    """With the primary key first. An open SQLite cursor would pin a snapshot and make writes meanwhile fail."""
+    last = 0
+    while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *columns)[:PAGE]):
+        yield page
+        last = page[-1][0]
+
+
+def _entries(progress: jobs.Progress, total: int, collector: Collector) -> Iterator[Entry]:
+    done = 0
+    for page in _pages(_searched(), "edition", "article", "section", "heading", "text"):
+        editions = Edition.objects.select_related("document").in_bulk({row[1] for row in page})
+        for pk, edition_id, article, section, heading, text in page:
+            edition = editions[edition_id]
+            act, language = edition.document, edition.language
+            collector.add(f"{edition.title} {section} {heading} {text}", language)
+            requisites = (act.type, act.number, act.adopted, act.authority, act.status)
+            yield Entry(
+                pk,
+                act.code,
+                article_id(act.code, article),
+                fields.of_edition(language, edition.title, *requisites)
+                | fields.of_fragment(language, article, section, heading, text),
+                facets(act.type, act.authority, act.status),
+                act.adopted,
+                repealed=statuses.in_force(act.status) is False,
+            )
+        done += len(page)
         progress(done, total)
+
+
+def _store_names(index: LexicalIndex) -> None:
+    columns = ("document", "language", "title", "document__type", "document__number", "document__adopted")
+    for page in _pages(Edition.objects.filter(is_latest=True), *columns):
+        ActName.objects.bulk_create(
+            ActName(index=index, document_id=act, key=key, kind=kind, language=language)
+            for _pk, act, language, title, type, number, adopted in page
+            for key, kind in names.of_title(title, type, language) | names.of_requisites(number, adopted)
+        )
 
 
 @transaction.atomic

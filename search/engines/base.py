@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from hashlib import sha256
 from typing import Protocol
 
-from search.ranking import Match, Unit
+from search.ranking import Filters, Match, Unit
 
-FIELDS = ("title", "heading", "text")
-MAX_TERMS = 1000 // len(FIELDS)  # OpenSearch allows 1,024 clauses.
+FIELDS = ("title", "requisites", "section", "heading", "grams", "text", "prefixes", "pairs", "exact")
+MAX_TERMS = 1000  # OpenSearch allows 1,024 clauses.
 MAX_RESULTS = 10_000  # and this many hits
 
 
@@ -19,11 +22,41 @@ class Entry:
     document: str
     article: str
     tokens: Mapping[str, Sequence[str]]  # by field
+    facets: Sequence[str] = ()
+    adopted: date | None = None
+    repealed: bool = False
 
-    def source(self) -> dict[str, int | str]:
+    def source(self) -> dict[str, object]:
         # Only tantivy counts empty fields in the mean length, so none is left empty. No token is "_".
-        fields = {field: " ".join(self.tokens[field]) or "_" for field in FIELDS}
-        return {"fragment": self.fragment_id, "document": self.document, "article": self.article, **fields}
+        fields = {field: " ".join(self.tokens.get(field, ())) or "_" for field in FIELDS}
+        ids = {"fragment": self.fragment_id, "document": self.document, "article": self.article}
+        adopted = self.adopted.toordinal() if self.adopted else 0
+        return {**ids, **fields, "facets": self.facets, "adopted": adopted, "repealed": int(self.repealed)}
+
+
+@dataclass(frozen=True)
+class Request:
+    terms: Mapping[tuple[str, str], float]  # the weight of a token in one of FIELDS, or in `document`
+    by: Unit
+    k: int
+    filters: Filters = Filters()
+    repealed: float = 1  # multiplies the scores of law that is not in force; at most 1
+
+    def facets(self) -> Sequence[str]:
+        """Those that a result must have."""
+        return facets(self.filters.type, self.filters.authority, self.filters.status)
+
+    def days(self) -> tuple[int, int] | None:
+        """The first and last day of adoption, as the index holds them."""
+        since, until = self.filters.since, self.filters.until
+        return ((since or date.min).toordinal(), (until or date.max).toordinal()) if since or until else None
+
+
+@lru_cache(maxsize=1000)
+def facets(type: str, authority: str, status: str) -> Sequence[str]:
+    """Hashed, because the engines limit a token's length."""
+    named = enumerate((type, authority, status))
+    return [sha256(ascii(requisite).encode()).hexdigest()[:20] for requisite in named if requisite[1]]
 
 
 class Engine(Protocol):
@@ -34,9 +67,7 @@ class Engine(Protocol):
 
     def count(self, name: str) -> int: ...
 
-    def search(
-        self, name: str, terms: Sequence[str], weights: Mapping[str, float], by: Unit, k: int
-    ) -> list[Match]:
+    def search(self, name: str, request: Request) -> list[Match]:
         """The best k units, each by its best fragment. Ties go to the higher id, then the first fragment."""
 
     def drop(self, name: str) -> None:

@@ -1,6 +1,6 @@
 """The server's engine."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -8,9 +8,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 from opensearchpy import NotFoundError, OpenSearch, OpenSearchException, helpers
 
-from search.engines.base import FIELDS, Entry
+from search.engines.base import FIELDS, Entry, Request
 from search.errors import SearchFailed, unusable_index
-from search.ranking import Match, Unit
+from search.ranking import Match
 
 SEARCH_SECONDS = 15
 BUILD_SECONDS = 300
@@ -26,6 +26,9 @@ _INDEX = {
             "fragment": {"type": "long"},
             "document": {"type": "keyword"},
             "article": {"type": "keyword"},
+            "facets": {"type": "keyword", "doc_values": False},
+            "adopted": {"type": "integer"},
+            "repealed": {"type": "byte"},
             **dict.fromkeys(FIELDS, _TOKENS),
         },
     },
@@ -56,19 +59,12 @@ class OpenSearchEngine:
         with self._client() as client:
             return _whole(client.count(index=name))["count"]
 
-    def search(
-        self, name: str, terms: Sequence[str], weights: Mapping[str, float], by: Unit, k: int
-    ) -> list[Match]:
-        clauses = [
-            {"term": {field: {"value": term, "boost": weight}}}
-            for field, weight in weights.items()
-            for term in terms
-        ]
+    def search(self, name: str, request: Request) -> list[Match]:
         body = {
-            "query": {"bool": {"should": clauses}} if clauses else {"match_none": {}},
-            "collapse": {"field": by},
-            "sort": [{"_score": "desc"}, {by: "desc"}, {"fragment": "asc"}],
-            "size": k,
+            "query": _query(request),
+            "collapse": {"field": request.by},
+            "sort": [{"_score": "desc"}, {request.by: "desc"}, {"fragment": "asc"}],
+            "size": request.k,
             "track_total_hits": False,
             "timeout": f"{SEARCH_SECONDS}s",
         }
@@ -89,6 +85,25 @@ class OpenSearchEngine:
             raise unusable_index(_("The search index is missing.")) from error
         except OpenSearchException as error:
             raise _failed(error) from error
+
+
+def _query(request: Request) -> dict[str, Any]:
+    if not request.terms:
+        return {"match_none": {}}
+    should = [
+        {"term": {field: {"value": token, "boost": weight}}}
+        for (field, token), weight in request.terms.items()
+    ]
+    required: list[dict[str, Any]] = [{"term": {"facets": facet}} for facet in request.facets()]
+    if days := request.days():
+        required.append({"range": {"adopted": {"gte": days[0], "lte": days[1]}}})
+    return {
+        "boosting": {
+            "positive": {"bool": {"should": should, "filter": required, "minimum_should_match": 1}},
+            "negative": {"term": {"repealed": 1}},
+            "negative_boost": request.repealed,
+        }
+    }
 
 
 @cache

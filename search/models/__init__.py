@@ -1,13 +1,16 @@
 from search.models.corpus import Alias, Corpus, Document, Edition, Fragment
-from search.models.indexes import LexicalIndex
+from search.models.indexes import ActName, LexicalIndex
+from search.models.sources import FetchedAct
 from search.models.systems import System, SystemVersion
 from search.models.uploads import Upload, UploadPart
 
 __all__ = [
+    "ActName",
     "Alias",
     "Corpus",
     "Document",
     "Edition",
+    "FetchedAct",
     "Fragment",
     "LexicalIndex",
     "System",

@@ -14,6 +14,7 @@ class LexicalIndex(models.Model):
     corpus_fingerprint = models.CharField(max_length=64)
     languages = models.JSONField()
     fragments = models.PositiveBigIntegerField()
+    vocabulary = models.BinaryField(default=b"")  # as search.vocabulary packs it
     is_live = models.BooleanField(default=False)
 
     class Meta:
@@ -26,4 +27,14 @@ class LexicalIndex(models.Model):
 
     @classmethod
     def live(cls) -> "LexicalIndex | None":
-        return cls.objects.filter(is_live=True).first()
+        return cls.objects.filter(is_live=True).defer("vocabulary").first()
+
+
+class ActName(models.Model):
+    """A key by which a query can refer to an act. `search.names` derives them as an index is built."""
+
+    index = models.ForeignKey(LexicalIndex, models.CASCADE, related_name="+", db_index=False)
+    document = models.ForeignKey("search.Document", models.CASCADE, related_name="+")
+    key = models.BigIntegerField(db_index=True)
+    kind = models.PositiveSmallIntegerField()
+    language = models.CharField(max_length=3)

@@ -1,4 +1,5 @@
 import json
+from hashlib import sha256
 from typing import Any
 
 from django.db import models
@@ -7,6 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.canonical import canonical_json
+
+LONG_TEXT = 2000  # characters
 
 
 class System(models.Model):
@@ -54,5 +57,12 @@ class SystemVersion(models.Model):
 
     def describe(self) -> dict[str, Any]:
         # Through canonical JSON, because PostgreSQL reorders keys and a manifest must not depend on that.
-        config = json.loads(canonical_json(self.config))
+        config = json.loads(canonical_json({key: _brief(value) for key, value in self.config.items()}))
         return {"name": self.system.name, "version": self.number, "kind": self.kind, "config": config}
+
+
+def _brief(setting: Any) -> Any:
+    """A dictionary would swamp the manifests and audit events that describe its system."""
+    if isinstance(setting, str) and len(setting) > LONG_TEXT:
+        return {"sha256": sha256(setting.encode()).hexdigest(), "lines": len(setting.splitlines())}
+    return setting

@@ -1,0 +1,64 @@
+"""The tokens that each field of the index holds for a text. Indexing and querying both come here."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import lru_cache
+from itertools import pairwise
+
+from search import exact, statuses
+from search.analysis import is_stop_word, tokens, words
+
+PREFIX = 4  # letters of a stem that related words share: уволить and увольнение
+GRAM = 4
+
+
+def of_fragment(
+    language: str, article: str, section: str, heading: str, text: str
+) -> dict[str, Sequence[str]]:
+    whole = f"{heading} {text}"
+    stems = tokens(whole, language)
+    return {
+        "section": tokens(section, language),
+        "heading": tokens(heading, language),
+        "grams": grams(word for word in words(heading) if not is_stop_word(word, language)),
+        "text": stems,
+        "prefixes": prefixes(stems),
+        "pairs": pairs(stems),
+        "exact": exact.tokens(whole) + ([article_token(article)] if article else []),
+    }
+
+
+@lru_cache(maxsize=16)  # An edition's fragments come one after another.
+def of_edition(
+    language: str, title: str, type: str, number: str, adopted: date | None, authority: str, status: str
+) -> dict[str, Sequence[str]]:
+    force = statuses.in_force(status)
+    described = f"{type} {authority} {status if force is None else ''}"
+    # Requisites are written in Russian whatever the edition's language.
+    requisites = [*dict.fromkeys(tokens(described, "ru") + tokens(described, language)), *exact.tokens(title)]
+    requisites += [exact.number_token(number)] if number else []
+    requisites += [adopted.isoformat(), str(adopted.year)] if adopted else []
+    requisites += [] if force is None else [force_token(force)]
+    return {"title": tokens(title, language), "requisites": requisites}
+
+
+def prefixes(stems: Iterable[str]) -> list[str]:
+    return [stem if stem.isdigit() else stem[:PREFIX] for stem in stems]
+
+
+def pairs(stems: Iterable[str]) -> list[str]:
+    return list(map("_".join, pairwise(stems)))
+
+
+def grams(unstemmed: Iterable[str]) -> list[str]:
+    """Runs of letters, which match where the stemmer parts two forms or a word is misspelt."""
+    marked = (f"_{word}" for word in unstemmed if word.isalpha())
+    return [word[n : n + GRAM] for word in marked for n in range(max(1, len(word) - GRAM + 1))]
+
+
+def article_token(article: str) -> str:
+    return f"#{article}"
+
+
+def force_token(in_force: bool) -> str:
+    return "#in-force" if in_force else "#not-in-force"
