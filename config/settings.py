@@ -16,6 +16,7 @@ TARAZA_URL = env.str("TARAZA_URL", "").rstrip("/")
 DATABASE_URL = env.str("DATABASE_URL", "")
 REDIS_URL = env.str("REDIS_URL", "")
 OPENSEARCH_URL = env.str("OPENSEARCH_URL", "")
+TARAZA_CBD_URL = env.str("TARAZA_CBD_URL", "") or "https://cbd.minjust.gov.kg/api/v1"
 # Django's debug page hides a setting by the word SECRET in its name.
 SEARCH_HOSTS_WITH_SECRETS = env.str("TARAZA_SEARCH_HOSTS", "")
 

@@ -12,6 +12,8 @@ os.environ["TARAZA_HOME"] = os.environ["TARAZA_TEST_HOME"]
 for name in ("DATABASE_URL", "REDIS_URL", "OPENSEARCH_URL", "TARAZA_URL", "EMAIL_URL"):
     os.environ[name] = os.environ.get(f"TARAZA_TEST_{name}", "")
 os.environ["TARAZA_SEARCH_HOSTS"] = ""
+# A closed port, so that no test and no child process can call the ministry.
+os.environ["TARAZA_CBD_URL"] = os.environ.get("TARAZA_TEST_TARAZA_CBD_URL", "http://127.0.0.1:1")
 
 from config.settings import *  # noqa: E402, F403
 

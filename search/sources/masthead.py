@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime
 
 from search import articles
 
@@ -43,7 +43,9 @@ def read(text: str) -> dict[str, str]:
         dateline = _DATELINE.search(line)
         before = line[: dateline.start()] if dateline else ""
         if dateline and (before.isupper() or _type(before) or _PLACE.fullmatch(before)):
-            fields |= {"number": dateline["number"]} | {"adopted": str(day) for day in _dates(dateline[0])}
+            fields["number"] = dateline["number"]
+            if adopted := next(_dates(dateline[0]), None):
+                fields["adopted"] = str(adopted)
             break
     amended = [str(day) for note in _AMENDED.findall(" ".join(lines[at:])) for day in _dates(note)]
     if edition := max(amended, default=fields.get("adopted")):
@@ -62,13 +64,14 @@ def _name(line: str) -> str:
 def _type(line: str) -> str:
     """The type that this line announces, if it is a name and not a sentence about another act."""
     name = _name(line)
-    if re.search(r"[\d(]|[,:;]$", name):
+    if re.search(r"[\d(]|[,:;]$", name) or name[:1].islower() or not (name.isupper() or name.count(" ") < 8):
         return ""
     for kind, words in _TYPES.items():
         found = re.search(rf"\b(?:{words})\b", name, re.IGNORECASE)
-        if found and (name.isupper() or len(name.split()) <= 8) and not name[0].islower():
-            if name.isupper() or not found.start() or found.end() == len(name) or kind in _NAMED_BY_TYPE:
-                return kind
+        if found and (
+            name.isupper() or not found.start() or found.end() == len(name) or kind in _NAMED_BY_TYPE
+        ):
+            return kind
     return ""
 
 
@@ -89,5 +92,5 @@ def _dates(text: str) -> Iterator[date]:
         day, name, year = found[:3] if found[0] else (found[4], found[5], found[3])
         month = next(number for number, start in enumerate(_MONTHS, 1) if re.match(start, name))
         with suppress(ValueError):
-            if (stated := date(int(year), month, int(day))) <= date.today():
+            if (stated := date(int(year), month, int(day))) <= datetime.now(UTC).date():
                 yield stated
