@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime
+from itertools import takewhile
 
 from search import articles
 
@@ -26,7 +27,8 @@ _DATE = rf"(?:(\d\d?) ({_MONTH}) (\d{{4}})(?: года| г\.?)?|(\d{{4}})[- ]+ж
 _DATELINE = re.compile(rf"(?:\bот )?{_DATE},? (?:[А-Я]{{1,2}} )?(?:№|No?) ?(?P<number>\d[^\s,;)]*)$")
 _PLACE = re.compile(r"(?:(?:г\. ?)?(?:Бишкек|Фрунзе)\D{0,40})?")
 _SUBJECT = re.compile(r"[\"«]?обо? .*|[\"«]?о .*|.* (?:жөнүндө|тууралуу)[\"»]?", re.IGNORECASE)
-_AMENDED = re.compile(r"\((?:в редакции|[^()]* редакция\w+ ылайык)[^()]*", re.IGNORECASE)
+# The list of amending acts, which may run over several lines and hold brackets of its own.
+_AMENDED = re.compile(r"(?ims)\(в редакции.*?\)\.?$|^\((?:(?!\n\().)*?редакция\w+\sылайык")
 _REPEALED = re.compile(r"утратил[ао]? силу|күчүн жоготту", re.IGNORECASE)
 _PART = re.compile(r"\b(?:стать|пункт|глав|раздел|част|абзац|берене|бөлү)", re.IGNORECASE)
 
@@ -47,11 +49,12 @@ def read(text: str) -> dict[str, str]:
             if adopted := next(_dates(dateline[0]), None):
                 fields["adopted"] = str(adopted)
             break
-    amended = [str(day) for note in _AMENDED.findall(" ".join(lines[at:])) for day in _dates(note)]
-    if edition := max(amended, default=fields.get("adopted")):
+    amended = " ".join(_AMENDED.findall("\n".join(lines[at:]))).replace("\n", " ")
+    if edition := max(map(str, _dates(amended)), default=fields.get("adopted")):
         fields["edition"] = edition
     above = " ".join(lines[:at])
-    below = any(_REPEALED.match(line.lstrip("(")) for line in lines[at : at + 4])
+    before_any_part = takewhile(lambda line: not _PART.search(line), lines[at : at + 4])
+    below = any(_REPEALED.match(line.lstrip("(")) for line in before_any_part)
     if below or (_REPEALED.search(above) and not _PART.search(above)):
         fields["status"] = "Утратил силу"
     return fields
@@ -87,8 +90,8 @@ def _title(kind: str, lines: list[str]) -> str:
 
 
 def _dates(text: str) -> Iterator[date]:
-    """Real and past ones only: a mistyped year must not date an edition ahead of all that follow it."""
-    for found in re.findall(_DATE, text):
+    """The dates of the numbered acts named. A mistyped year must not put an edition ahead of later ones."""
+    for found in re.findall(rf"{_DATE}(?=,? ?(?:[А-Я]{{1,2}} )?[№N])", text):
         day, name, year = found[:3] if found[0] else (found[4], found[5], found[3])
         month = next(number for number, start in enumerate(_MONTHS, 1) if re.match(start, name))
         with suppress(ValueError):
