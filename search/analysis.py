@@ -5,7 +5,6 @@ import threading
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import chain, repeat
 
 import Stemmer
 
@@ -25,6 +24,7 @@ _THOUSANDS = r"[0-9](?<![\w.,/-].)[0-9]{0,2}(?:[ \u00a0\u2009\u202f][0-9]{3})+(?
 _GROUPED = re.compile(_THOUSANDS)
 _WORD = re.compile(rf"{_THOUSANDS}[^\W_]*|[^\W_]+(?:[{_INVISIBLE}{_ACCENTS}]+[^\W_]*)*")
 _PLAIN_WORD = re.compile(r"\d+|[^\W\d_]+")  # 16мм is 16 мм
+_CYRILLIC = re.compile("[а-яА-ЯёөүңЁӨҮҢ]+")
 _LATIN = re.compile("[a-z]")
 _MIXED = re.compile(r"(?<![a-zа-я])(?=[a-z]*[а-я])[а-яabcehkmoptxy]+(?![a-zа-я])")
 _UNSEEN = re.compile(rf"[{_INVISIBLE}\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
@@ -76,8 +76,7 @@ def is_stop_word(word: str, language: str) -> bool:
 
 
 def tokens(text: str, language: str) -> list[str]:
-    # Splitting at spaces is several times quicker than finding words, and most pieces have been seen before.
-    return list(chain.from_iterable(map(_piece_tokens, close_numbers(text).split(" "), repeat(language))))
+    return [token for word in _WORD.findall(text) for token in _word_tokens(word, language)]
 
 
 def spans(text: str, language: str) -> list[tuple[int, int, str]]:
@@ -89,12 +88,9 @@ def spans(text: str, language: str) -> list[tuple[int, int, str]]:
 
 @lru_cache(maxsize=200_000)
 def _plain_words(written: str) -> tuple[str, ...]:
+    if _CYRILLIC.fullmatch(written):  # as nearly all are
+        return (fold(written)[:MAX_TOKEN_LENGTH],)
     return tuple(word[:MAX_TOKEN_LENGTH] for word in _PLAIN_WORD.findall(normalise(written)))
-
-
-@lru_cache(maxsize=300_000)
-def _piece_tokens(piece: str, language: str) -> tuple[str, ...]:
-    return tuple(token for word in _WORD.findall(piece) for token in _word_tokens(word, language))
 
 
 @lru_cache(maxsize=200_000)
@@ -116,22 +112,22 @@ def _stop_words(words: str) -> frozenset[str]:
 
 
 _STEMMERS: dict[str, Callable[[str], str]] = {"ru": _russian_stem, "ky": kyrgyz.stem}
-# Closed classes only: pronouns, prepositions, conjunctions, particles, question words, modals and auxiliaries.
+# Closed classes only: pronouns, prepositions, conjunctions, particles, question words and auxiliaries.
 _STOP_WORDS = {
     "ru": _stop_words(
-        """а без бы был была были было быть будет будут в вам вас ваш во вот все вы где да для до его ее ей ему
-        если есть еще же за зачем и из или им их к как какая какие каким каких какого какое какой каком какую
-        каков какова каковы кем ко когда кого кому кто куда ли либо меня мне мной мое моего моей моем моему мои
-        моих мой мою моя мы мочь могу могут может можем можно на над надо нам нас наш наша наши не него нее ней
-        нему нет ни нибудь ним них но ну нужно о об он она они оно от откуда очень по под почему при про с сам
-        себе себя сколько скольки со та так такое также там те тебе тебя тем то того тоже тот тут ты у уже чего
-        чем что чтобы эта эти это этого этой этом этот эту я"""
+        """а без бы был была были было быть будет будут в вам вас ваш во вот все вы где да для до его ее ей
+        ему если есть еще же за зачем и из или им их к как какая какие каким каких какого какое какой каком
+        какую каков какова каковы кем ко когда кого кому кто куда ли либо меня мне мной мое моего моей моем
+        моему мои моих мой мою моя мы мочь могу могут может можем можно на над надо нам нас наш наша наши не
+        него нее ней нему нет ни нибудь ним них но ну нужно о об он она они оно от откуда очень по под
+        почему при про с сам себе себя сколько скольки со та так такое также там те тебе тебя тем то того
+        тоже тот тут ты у уже чего чем что чтобы эта эти это этого этой этом этот эту я"""
     ),
     "ky": _stop_words(
         """ал алар алардын анан анда аны анын ага бар барбы бардык беле биз бизге биздин бизди бирок боюнча
         болобу болот болуп болсо бул го гана да дагы деген дейт деп жана же жатам жатат жөнүндө кайда кайдан
-        кайсы кайсыл кайсылар кандай кантип канча канчага качан керек керекпи ким кимге кимди кимдин мага мен
-        менде менден менен мени менин мүмкүн мүмкүнбү ошол ошондой сен сиз тууралуу ушул үчүн эгер эгерде экен
-        эле эми эмес эмне эмнеге эмнелер эмнени"""
+        кайсы кайсыл кайсылар кандай кантип канча канчага качан керек керекпи ким кимге кимди кимдин мага
+        мен менде менден менен мени менин мүмкүн мүмкүнбү ошол ошондой сен сиз тууралуу ушул үчүн эгер
+        эгерде экен эле эми эмес эмне эмнеге эмнелер эмнени"""
     ),
 }

@@ -24,7 +24,7 @@ _DATES = [
 ]
 YEAR = re.compile(rf"(?<![\d-]){_YEAR}{_YEAR_WORD}|(?<=\bот )(?P<bare>\d{{4}})\b")
 # Normalising has turned № into "no".
-NUMBER = re.compile(r"\b(?:no|n|номер[а-я]{0,2})\.? ?(\d+(?:[-/](?:\d+|[a-zа-я]{1,3}\b))*)")
+NUMBER = re.compile(r"\b(?:no|n|номер)\.? ?(\d+(?:[-/](?:\d+|[a-zа-я]{1,3}\b))*)")
 _CODE = re.compile(r"\b(?:[a-zа-я]{1,5}-?)?\d+(?:[-/.]?[a-zа-я]{0,3}\d+)*")
 _UNITS = {
     "мм": "мм|mm|миллиметр[а-я]*",
@@ -48,14 +48,20 @@ _QUANTITY = re.compile(
     + r")(?!\w)"
 )
 _BEFORE = 12  # characters before a digit that may belong with it
-_STRETCH = re.compile(r"[0-9](?:[^0-9]{0,18}[0-9])*[^0-9]{0,18}")
+_STRETCH = re.compile(r"[0-9][^0-9]{0,18}(?:[0-9][^0-9]{0,18})*")
+# Most numbers in law only count its paragraphs and articles. Any other has one of these at a digit.
+_TELLING = re.compile(
+    r"[0-9](?:[0-9]{3}|[^\s0-9]{1,4}[0-9]|[¹²³⁴-⁹]|(?<=[^\s0-9(].)|(?<=[№Nn]\s.)|(?<=[Nn]o\s.)|(?<=омер\s.)"
+    rf"|\s*(?i:{'|'.join(_UNITS.values())})(?![а-я]))"
+)
 
 
 def tokens(text: str) -> list[str]:
-    # Only the stretches around digits are read, which keeps indexing quick.
+    # Normalising only the stretches around digits keeps indexing quick.
     return [
         token
         for stretch in _STRETCH.finditer(text)
+        if _TELLING.search(text, *stretch.span())
         for token in _tokens(text[max(0, stretch.start() - _BEFORE) : stretch.end()])
     ]
 

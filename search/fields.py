@@ -3,23 +3,25 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import itemgetter
 
 from search import exact, statuses
 from search.analysis import is_stop_word, tokens, words
+from search.vocabulary import Collector
 
 PREFIX = 4  # letters of a stem that related words share: уволить and увольнение
 GRAM = 4
 
 
 def of_fragment(
-    language: str, article: str, section: str, heading: str, text: str
+    collector: Collector, article: str, section: str, heading: str, text: str
 ) -> dict[str, Sequence[str]]:
-    whole = f"{heading} {text}"
-    stems = tokens(whole, language)
+    whole, language = f"{heading} {text}", collector.language
+    stems = collector.tokens(whole)
     return {
-        "section": tokens(section, language),
-        "heading": tokens(heading, language),
+        "section": collector.tokens(section),
+        "heading": collector.tokens(heading),
         "grams": grams(word for word in words(heading) if not is_stop_word(word, language)),
         "text": stems,
         "prefixes": prefixes(stems),
@@ -43,7 +45,7 @@ def of_edition(
 
 
 def prefixes(stems: Iterable[str]) -> list[str]:
-    return [stem if stem.isdigit() else stem[:PREFIX] for stem in stems]
+    return list(map(itemgetter(slice(PREFIX)), stems))
 
 
 def pairs(stems: Iterable[str]) -> list[str]:
@@ -52,8 +54,13 @@ def pairs(stems: Iterable[str]) -> list[str]:
 
 def grams(unstemmed: Iterable[str]) -> list[str]:
     """Runs of letters, which match where the stemmer parts two forms or a word is misspelt."""
-    marked = (f"_{word}" for word in unstemmed if word.isalpha())
-    return [word[n : n + GRAM] for word in marked for n in range(max(1, len(word) - GRAM + 1))]
+    return list(chain.from_iterable(map(_grams, filter(str.isalpha, unstemmed))))
+
+
+@lru_cache(maxsize=50_000)
+def _grams(word: str) -> list[str]:
+    marked = f"_{word}"
+    return [marked[n : n + GRAM] for n in range(max(1, len(marked) - GRAM + 1))]
 
 
 def article_token(article: str) -> str:

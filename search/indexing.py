@@ -4,7 +4,7 @@ A build fills a new index under a random name and then marks its row live, so no
 """
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -23,7 +23,7 @@ from search.errors import SearchFailed, unusable_index
 from search.locking import corpus_lock
 from search.models import ActName, Corpus, Edition, Fragment, LexicalIndex
 from search.ranking import article_id
-from search.vocabulary import Collector, Vocabulary
+from search.vocabulary import Collector, Vocabulary, pack
 
 PAGE = 1000  # fragments read at a time
 
@@ -98,9 +98,9 @@ def build(progress: jobs.Progress, *, force: bool) -> None:
             languages=sorted(languages),
             fragments=_searched().count(),
         )
-        collector = Collector()
-        engines.configured().build(index.name, _entries(progress, index.fragments, collector))
-        LexicalIndex.objects.filter(pk=index.pk).update(vocabulary=collector.packed())
+        collectors = {language: Collector(language) for language in index.languages}
+        engines.configured().build(index.name, _entries(progress, index.fragments, collectors))
+        LexicalIndex.objects.filter(pk=index.pk).update(vocabulary=pack(collectors))
         _store_names(index)
         _publish(check(index))
         _drop_unused()
@@ -111,28 +111,29 @@ def _searched() -> QuerySet[Fragment]:
 
 
 def _pages(rows: QuerySet, *columns: str) -> Iterator[list[tuple]]:
-    """With the primary key first. An open SQLite cursor would pin a snapshot and make writes meanwhile fail."""
+    """The primary key comes first. An open SQLite cursor would pin a snapshot and make writes fail."""
     last = 0
     while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *columns)[:PAGE]):
         yield page
         last = page[-1][0]
 
 
-def _entries(progress: jobs.Progress, total: int, collector: Collector) -> Iterator[Entry]:
+def _entries(progress: jobs.Progress, total: int, collectors: Mapping[str, Collector]) -> Iterator[Entry]:
     done = 0
     for page in _pages(_searched(), "edition", "article", "section", "heading", "text"):
         editions = Edition.objects.select_related("document").in_bulk({row[1] for row in page})
+        for edition in editions.values():
+            collectors[edition.language].tokens(edition.title)
         for pk, edition_id, article, section, heading, text in page:
             edition = editions[edition_id]
             act, language = edition.document, edition.language
-            collector.add(f"{edition.title} {section} {heading} {text}", language)
             requisites = (act.type, act.number, act.adopted, act.authority, act.status)
             yield Entry(
                 pk,
                 act.code,
                 article_id(act.code, article),
                 fields.of_edition(language, edition.title, *requisites)
-                | fields.of_fragment(language, article, section, heading, text),
+                | fields.of_fragment(collectors[language], article, section, heading, text),
                 facets(act.type, act.authority, act.status),
                 act.adopted,
                 repealed=statuses.in_force(act.status) is False,

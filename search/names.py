@@ -1,4 +1,4 @@
-"""The names that an act's title gives it, as keys that ignore word order and case endings. Pure: no Django."""
+"""The names that an act's title gives it, as keys that ignore word order and case endings."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,7 @@
 """What both engines do. They get finished tokens and rank with BM25 (k1 1.2, b 0.75)."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
 from hashlib import sha256
@@ -28,10 +28,10 @@ class Entry:
 
     def source(self) -> dict[str, object]:
         # Only tantivy counts empty fields in the mean length, so none is left empty. No token is "_".
-        fields = {field: " ".join(self.tokens.get(field, ())) or "_" for field in FIELDS}
+        fields = {name: " ".join(self.tokens.get(name, ())) or "_" for name in FIELDS}
         ids = {"fragment": self.fragment_id, "document": self.document, "article": self.article}
         adopted = self.adopted.toordinal() if self.adopted else 0
-        return {**ids, **fields, "facets": self.facets, "adopted": adopted, "repealed": int(self.repealed)}
+        return {**ids, **fields, "facets": [*self.facets], "adopted": adopted, "repealed": int(self.repealed)}
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Request:
     terms: Mapping[tuple[str, str], float]  # the weight of a token in one of FIELDS, or in `document`
     by: Unit
     k: int
-    filters: Filters = Filters()
+    filters: Filters = field(default_factory=Filters)
     repealed: float = 1  # multiplies the scores of law that is not in force; at most 1
 
     def facets(self) -> Sequence[str]:

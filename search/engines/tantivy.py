@@ -1,6 +1,5 @@
 """The embedded engine. Each index is a folder that is written once, so any process may keep it open."""
 
-import json
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -43,9 +42,10 @@ class TantivyEngine:
             schema.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
         with _failures():
             (self.folder / name).mkdir(parents=True)
-            writer = Index(schema.build(), str(self.folder / name)).writer(WRITER_MEMORY, num_threads=1)
+            index = Index(schema.build(), str(self.folder / name))
+            writer = index.writer(WRITER_MEMORY, num_threads=1)
             for entry in entries:
-                writer.add_json(json.dumps(entry.source(), ensure_ascii=False))
+                writer.add_document(Document.from_dict(entry.source(), index.schema))
             writer.commit()
             writer.wait_merging_threads()
 

@@ -51,7 +51,7 @@ class Settings(BaseSettings):
     heading = weight(_("Weight of the article's heading"), 1.0)
     text = weight(_("Weight of the article's text"), 1.0)
     exact = weight(_("Weight of codes, numbers and dates"), 2.0)
-    named_act = weight(_("Weight of an act that the query names"), 3.0)
+    named_act = weight(_("Weight of an act that the query names"), 5.0)
     repealed = weight(_("Weight of law that is not in force"), 0.7, most=1)
     typos = weight(_("Weight of corrected typos"), 0.7)
     dictionary = weight(_("Weight of the dictionary's terms"), 1.0)
