@@ -1,7 +1,7 @@
 """The team's own search behind an HTTP endpoint that answers with JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from typing import Any
 
 from django import forms
@@ -23,7 +23,13 @@ class Settings(BaseSettings):
 
 
 def rank(config: Mapping[str, Any], question: Question) -> Ranking:
-    def ask(size: int) -> collapsing.Reply:
+    paths = collapsing.Paths(config["code"], config["article"], config["score"])
+    return collapsing.rank(_pages(config, question), paths, question)
+
+
+def _pages(config: Mapping[str, Any], question: Question) -> Generator[collapsing.Page]:
+    """An endpoint whose hits never end runs into the limit on a reply's size."""
+    for size in collapsing.sizes(question.k):
         request = templates.fill(config["template"], question.text, size)
         if config["method"] == "GET":
             reply = calls.call("GET", config["address"], {k: _parameter(v) for k, v in request.items()})
@@ -32,10 +38,9 @@ def rank(config: Mapping[str, Any], question: Question) -> Ranking:
         hits = calls.pick(reply, config["hits"])
         if not isinstance(hits, list):
             raise calls.malformed(config["hits"] or "[…]")
-        return collapsing.Reply(hits, templates.SIZE in config["template"] and len(hits) >= size)
-
-    paths = collapsing.Paths(config["code"], config["article"], config["score"])
-    return collapsing.rank(ask, paths, question)
+        yield collapsing.Page(hits)
+        if len(hits) < size or templates.SIZE not in config["template"]:
+            return
 
 
 def _parameter(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """The team's own OpenSearch index, searched with their query."""
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
+from contextlib import closing
 from typing import Any
 
 from django import forms
@@ -11,7 +12,7 @@ from search.kinds.base import BaseSettings
 from search.ranking import Question, Ranking
 from search.remote import calls, collapsing, fields, indexes, templates
 
-_ALWAYS_READ = ["timed_out", "terminated_early", "_shards.failed", "hits.total", "hits.hits._index"]
+_ALWAYS_READ = [*calls.PARTIAL, "_scroll_id", "hits.total", "hits.hits._index"]
 
 
 class Settings(BaseSettings):
@@ -25,19 +26,25 @@ class Settings(BaseSettings):
 
 def rank(config: Mapping[str, Any], question: Question) -> Ranking:
     paths = collapsing.Paths(indexes.in_hit(config["code"]), indexes.in_hit(config["article"]), "_score")
-    parameters = {**indexes.STRICT, "filter_path": _only(paths)}
-    if config["pipeline"]:
-        parameters["search_pipeline"] = config["pipeline"]
-    address = indexes.search_address(config["address"], config["index"])
+    return collapsing.rank(_pages(config, question, _only(paths)), paths, question)
 
-    def ask(size: int) -> collapsing.Reply:
-        body = templates.fill(config["template"], question.text, size)
-        body |= {"from": 0, "size": size, "track_total_hits": size + 1}
-        hits, total = indexes.hits(calls.call("POST", address, parameters, body))
-        # A pipeline may drop hits, so a short list is the end only when no wider one can be asked for.
-        return collapsing.Reply(hits, total > size and (len(hits) >= size or size < MAX_RESULTS))
 
-    return collapsing.rank(ask, paths, question)
+def _pages(config: Mapping[str, Any], question: Question, only: str) -> Generator[collapsing.Page]:
+    index = indexes.Searchable(config["address"], config["index"], config["pipeline"], only)
+    for size in collapsing.sizes(question.k):
+        body = templates.fill(config["template"], question.text, size) | {"from": 0, "size": size}
+        hits, total = index.search(body | {"track_total_hits": size + 1})
+        yield collapsing.Page(hits)
+        if total <= size:  # A pipeline may drop hits, so a short list alone is not the end.
+            return
+        if size == MAX_RESULTS:
+            break
+    if len(hits) == MAX_RESULTS:
+        # A few long codes can fill all these. Rescoring, which a scroll refuses, has had its say in them.
+        body.pop("rescore", None)
+        with closing(index.scroll(body)) as rest:
+            for hits, _total in rest:
+                yield collapsing.Page(hits, follows=True)
 
 
 def _only(paths: collapsing.Paths) -> str:

@@ -16,6 +16,8 @@ from search.remote import hosts
 
 SECONDS = 30.0
 MAX_MEGABYTES = 64
+# OpenSearch answers in part with HTTP 200, and an endpoint may pass such a reply on.
+PARTIAL = ("timed_out", "terminated_early", "_shards.failed")
 
 
 def failed(reason: str) -> SearchFailed:
@@ -51,8 +53,7 @@ def call(method: str, address: str, parameters: Mapping[str, Any], body: object 
         raise failed(f"HTTP {status}" + (f", {host.masked(reason)[:300]}" if isinstance(reason, str) else ""))
     if reply is None:
         raise malformed("JSON")
-    # OpenSearch answers in part with HTTP 200, and an endpoint may pass such a reply on.
-    for sign in ("timed_out", "terminated_early", "_shards.failed"):
+    for sign in PARTIAL:
         if pick(reply, sign):
             raise failed(_("it answered only in part") + f" ({sign})")
     return reply

@@ -1,6 +1,7 @@
 """From another system's hits, which may be fragments, to its best k documents or articles."""
 
-from collections.abc import Callable
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -23,41 +24,42 @@ class Paths(NamedTuple):
     score: str
 
 
-class Reply(NamedTuple):
+class Page(NamedTuple):
     hits: list[Any]
-    more: bool  # Asking for a greater size may bring further hits.
+    follows: bool = False  # Otherwise it starts from the top, and replaces what came before.
 
 
-def rank(ask: Callable[[int], Reply], paths: Paths, question: Question) -> Ranking:
-    """`ask(size)` gives the first hits. Each reply replaces the last, so a ranking is never a patchwork."""
+def sizes(k: int) -> Iterator[int]:
+    """Ever wider, by way of the most that OpenSearch gives at once."""
+    size = k
+    while True:
+        yield size
+        size = min(size * WIDENING, MAX_RESULTS) if size < MAX_RESULTS else size * WIDENING
+
+
+def rank(pages: Generator[Page], paths: Paths, question: Question) -> Ranking:
+    """Read pages until they hold k distinct results, or end."""
     if question.filters:
         raise SearchFailed(_("The team's own search takes no filters."))
     if question.by == "article" and not paths.article:
         raise SearchFailed(_("This system has no field with the article's number, so it ranks only acts."))
-    size = question.k
-    while True:
-        reply = ask(size)
-        best = _collapse(reply.hits, paths, question)
-        if len(best) == question.k or not reply.more:
-            return Ranking(_falling(best))
-        if size == MAX_RESULTS:
-            message = _("its first %(limit)d hits hold only %(found)d distinct results of %(wanted)d")
-            raise failed(message % {"limit": size, "found": len(best), "wanted": question.k})
-        size = min(size * WIDENING, MAX_RESULTS)
+    best: dict[str, Any] = {}  # each with the score of its first hit
+    with closing(pages):
+        for page in pages:
+            best = best if page.follows else {}
+            for unit, hit in zip(_units(page.hits, paths, question), page.hits, strict=True):
+                best.setdefault(unit, pick(hit, paths.score) if paths.score else None)
+                if len(best) == question.k:
+                    return Ranking(_falling(best))
+    return Ranking(_falling(best))
 
 
-def _collapse(hits: list[Any], paths: Paths, question: Question) -> dict[str, Any]:
-    """The first k units, each with the score of its first hit."""
+def _units(hits: list[Any], paths: Paths, question: Question) -> Iterator[str]:
     given = [_name(hit, rank, paths.code) for rank, hit in enumerate(hits, 1)]
     resolved = aliases.resolve(given)
-    best: dict[str, Any] = {}
     for rank, (hit, code) in enumerate(zip(hits, given, strict=True), 1):
         in_article = question.by == "article" and single(pick(hit, paths.article)) not in (None, "")
-        unit = article_id(resolved[code], _name(hit, rank, paths.article) if in_article else "")
-        best.setdefault(unit, pick(hit, paths.score) if paths.score else None)
-        if len(best) == question.k:
-            break
-    return best
+        yield article_id(resolved[code], _name(hit, rank, paths.article) if in_article else "")
 
 
 def _name(hit: Any, rank: int, path: str) -> str:

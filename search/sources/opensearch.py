@@ -8,7 +8,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, pairwise
@@ -19,7 +19,6 @@ from django.utils import timezone
 
 from core.jobs import Progress
 from search import records
-from search.errors import SearchFailed
 from search.jsonl import Line
 from search.remote import calls, indexes
 
@@ -27,7 +26,6 @@ OF_EDITION = ("title", *records.REQUISITES)  # Every fragment that gives one of 
 FIELDS = ("document_code", "language", "edition", "order", "heading", "text", "aliases", *OF_EDITION)
 PAGE = 500
 PAGE_OF_EDITIONS = 10  # A whole code is megabytes, and a reply has a limit.
-KEEP_ALIVE = "5m"
 MAX_PROBLEMS = 100  # A wrong mapping faults every hit of millions.
 MIN_OVERLAP = 20  # characters; a shorter repeat is as likely to be chance
 _MILLISECONDS = 10**10  # A greater number is a time since 1970, and not a date such as 20211028.
@@ -78,27 +76,14 @@ class Index:
             problems += [f"{self.name}: No hit has the field `{path}`." for path in unseen.values()]
 
     def _hits(self, progress: Progress) -> Generator[Any]:
-        scroll = f"{self.address.rstrip('/')}/_search/scroll"
         size = PAGE if "order" in self.mapping else PAGE_OF_EDITIONS
         body = {"size": size, "sort": ["_doc"], "_source": sorted(set(self.mapping.values()))}
-        parameters = {"scroll": KEEP_ALIVE, **indexes.STRICT}
-        reply = calls.call("POST", indexes.search_address(self.address, self.name), parameters, body)
-        cursor = {"scroll_id": calls.pick(reply, "_scroll_id")}
-        try:
-            hits, total = indexes.hits(reply)
-            read = 0
-            while hits:
+        read = 0
+        with closing(indexes.Searchable(self.address, self.name).scroll(body)) as pages:
+            for hits, total in pages:
                 yield from hits
                 read += len(hits)
                 progress(read, max(read, total))
-                reply = calls.call("POST", scroll, {}, {"scroll": KEEP_ALIVE, **cursor})
-                cursor = {"scroll_id": calls.pick(reply, "_scroll_id")}
-                hits, _total = indexes.hits(reply)
-            if read != total:
-                raise calls.failed(f"it gave {read} of its {total} fragments")
-        finally:
-            with suppress(SearchFailed):  # It expires by itself.
-                calls.call("DELETE", scroll, {}, cursor)
 
     def _fragment(self, line: Line) -> Fragment:
         """A hit's fields, checked while its id is known, and spelt one way so that they can be compared."""

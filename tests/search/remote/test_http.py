@@ -34,10 +34,10 @@ def test_it_widens_until_k_documents_come_or_the_hits_end(theirs, endpoint):
     assert found(theirs(), k=10) == ["long", "b", "a", "c"]
 
 
-def test_hits_that_never_give_k_documents_and_never_end_are_a_failure(theirs, endpoint):
-    endpoint.answer = fragments_of(*["long"] * 10_001)
-    with pytest.raises(SearchFailed, match="10000 hits hold only 1 distinct results of 10"):
-        found(theirs())
+def test_no_number_of_one_acts_fragments_hides_the_next_act(theirs, endpoint):
+    endpoint.answer = fragments_of(*["long"] * 10_001, "a")
+    assert found(theirs(), k=100) == ["long", "a"]
+    assert [request.body["size"] for request in endpoint.requests][-3:] == [6400, 10_000, 40_000]
 
 
 def test_an_endpoint_that_takes_no_size_is_asked_once(theirs, endpoint):

@@ -141,7 +141,7 @@ def test_a_wrong_mapping_stops_early_and_frees_the_snapshot(store, endpoint):
 
 @pytest.mark.parametrize(
     ("last", "cause"),
-    [(Raw(status=404), "HTTP 404"), (Raw(b'{"_shards": {"failed": 1}}'), "in part"), ([], "1 of its 2")],
+    [(Raw(status=404), "HTTP 404"), (Raw(b'{"_shards": {"failed": 1}}'), "in part"), ([], "in part (1/2)")],
 )
 def test_a_scroll_that_breaks_off_stores_nothing(store, endpoint, last, cause):
     endpoint.answer = scrolling([piece(0)], last, total=2)

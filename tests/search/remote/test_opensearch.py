@@ -48,6 +48,20 @@ def test_fragments_collapse_to_documents_or_articles_however_many_one_act_has(cl
 
 
 @pytest.mark.server_only
+def test_the_search_goes_on_past_the_most_hits_that_opensearch_gives_at_once(cluster):
+    rest = [
+        {"document_code": "3-38", "text": "налог и сбор"},
+        {"document_code": "3", "text": "налог и а б в"},
+    ]
+    fill_index([{"document_code": "long", "text": "налог"}] * 10_001 + rest)
+    rescoring = {
+        "query": {"match": {"text": TEXT}},
+        "rescore": {"query": {"rescore_query": {"match_all": {}}}},
+    }
+    assert found(cluster, "налог", k=100, template=json.dumps(rescoring)) == ["long", "3-38", "3"]
+
+
+@pytest.mark.server_only
 def test_operators_in_the_text_are_searched_as_words(cluster):
     texts = {"a": "налог сбор", "b": "налог", "c": "вода", "d": "not and"}
     fill_index([{"document_code": code, "text": text} for code, text in texts.items()])
