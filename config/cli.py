@@ -29,6 +29,7 @@ def main(argv: list[str] | None = None) -> None:
 def _manage(argv: list[str]) -> None:
     if argv[1:2] == ["demo"]:
         home.set_demo_apart()
+        os.environ["TARAZA_NEURAL"] = "false"  # The demo starts at once, and downloads nothing.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     from django.core.management import execute_from_command_line
     from django.db import OperationalError

@@ -19,6 +19,7 @@ OPENSEARCH_URL = env.str("OPENSEARCH_URL", "")
 TARAZA_CBD_URL = env.str("TARAZA_CBD_URL", "") or "https://cbd.minjust.gov.kg/api/v1"
 # Django's debug page hides a setting by the word SECRET in its name.
 SEARCH_HOSTS_WITH_SECRETS = env.str("TARAZA_SEARCH_HOSTS", "")
+TARAZA_NEURAL = env.bool("TARAZA_NEURAL", True)
 
 DEBUG = env.bool("TARAZA_DEBUG", False)
 SECRET_KEY = env.str("TARAZA_SECRET_KEY", "") or home.secret_key(TARAZA_HOME)

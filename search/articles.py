@@ -26,6 +26,12 @@ def find(lines: Sequence[str]) -> dict[int, str]:
     return _raised_again(_own(found))
 
 
+def title(heading: str) -> str:
+    """An article's heading without its number."""
+    match = _HEADINGS[0].match(heading) or _HEADINGS[1].match(heading)
+    return match["title"].strip() if match else heading
+
+
 def _heading(line: str) -> tuple[str, bool] | None:
     """The article's number, and whether the line opens with a quotation mark."""
     match = _HEADINGS[0].match(line) or _HEADINGS[1].match(line)

@@ -22,6 +22,7 @@ from search.engines.base import Entry, facets
 from search.errors import SearchFailed, unusable_index
 from search.locking import corpus_lock
 from search.models import ActName, Corpus, Edition, Fragment, LexicalIndex
+from search.neural import upkeep
 from search.ranking import article_id
 from search.vocabulary import Collector, Vocabulary, pack
 
@@ -78,7 +79,9 @@ def vocabulary(name: str) -> Vocabulary:
 def request_rebuild(actor: User | None) -> Job:
     require_engineer(actor)
     audit.record(audit.SITE, actor, "index.rebuild_requested", "index")
-    return jobs.enqueue(Job.Kind.INDEX, actor, force=True)
+    job = jobs.enqueue(Job.Kind.INDEX, actor, force=True)
+    upkeep.request(actor, force=True)
+    return job
 
 
 def build(progress: jobs.Progress, *, force: bool) -> None:
@@ -110,17 +113,17 @@ def _searched() -> QuerySet[Fragment]:
     return Fragment.objects.filter(edition__is_latest=True)
 
 
-def _pages(rows: QuerySet, *columns: str) -> Iterator[list[tuple]]:
+def pages(rows: QuerySet, *columns: str, size: int = PAGE) -> Iterator[list[tuple]]:
     """The primary key comes first. An open SQLite cursor would pin a snapshot and make writes fail."""
     last = 0
-    while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *columns)[:PAGE]):
+    while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *columns)[:size]):
         yield page
         last = page[-1][0]
 
 
 def _entries(progress: jobs.Progress, total: int, collectors: Mapping[str, Collector]) -> Iterator[Entry]:
     done = 0
-    for page in _pages(_searched(), "edition", "article", "section", "heading", "text"):
+    for page in pages(_searched(), "edition", "article", "section", "heading", "text"):
         editions = Edition.objects.select_related("document").in_bulk({row[1] for row in page})
         for edition in editions.values():
             collectors[edition.language].tokens(edition.title)
@@ -144,7 +147,7 @@ def _entries(progress: jobs.Progress, total: int, collectors: Mapping[str, Colle
 
 def _store_names(index: LexicalIndex) -> None:
     columns = ("document", "language", "title", "document__type", "document__number", "document__adopted")
-    for page in _pages(Edition.objects.filter(is_latest=True), *columns):
+    for page in pages(Edition.objects.filter(is_latest=True), *columns):
         ActName.objects.bulk_create(
             ActName(index=index, document_id=act, key=key, kind=kind, language=language)
             for _pk, act, language, title, type, number, adopted in page

@@ -1,8 +1,10 @@
 from core import jobs
 from core.models import Job
 from search import indexing, uploads
+from search.neural import building
 
 jobs.handler(Job.Kind.IMPORT)(uploads.load)
+jobs.handler(Job.Kind.EMBED)(building.build)
 
 
 @jobs.handler(Job.Kind.INDEX)

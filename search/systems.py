@@ -15,9 +15,11 @@ from core.errors import Refused
 from core.models import AuditEvent, User
 from search import kinds
 from search.models import System, SystemVersion
+from search.neural import upkeep
 
 _NAME = re.compile(r"[-A-Za-z0-9_]{1,50}")
 _INSTALLED = "system.installed"
+_ENLISTED = "system.enlisted"
 
 
 def current() -> SystemVersion:
@@ -59,10 +61,14 @@ def save(actor: User | None, name: str, kind: str, config: dict[str, Any]) -> Sy
     last = _latest().filter(system__name=name).first()
     if last and (last.kind, last.config) == (kind, config):
         return last
-    system = last.system if last else System.objects.create(name=name)
+    unbuilt = upkeep.lacks_vectors(SystemVersion(kind=kind, config=config))
+    # A new system that cannot answer yet would only fail every pool.
+    system = last.system if last else System.objects.create(name=name, is_active=not unbuilt)
     version = system.versions.create(number=last.number + 1 if last else 1, kind=kind, config=config)
     action, before = ("system.changed", last.describe()) if last else ("system.created", None)
     _record(actor, action, system, before, version.describe())
+    if unbuilt:
+        upkeep.request(actor)
     return version
 
 
@@ -94,6 +100,18 @@ def set_active(actor: User | None, system: System, active: bool) -> None:
     _record(actor, action, system, {"is_active": not active}, {"is_active": active})
 
 
+@transaction.atomic
+def enlist_hybrid() -> None:
+    """Let `hybrid` fill pools once it can answer, unless that was ever decided before."""
+    version = named("hybrid")
+    audit.lock(audit.SITE)
+    decisions = (_ENLISTED, "system.activated", "system.deactivated", "system.made_current")
+    decided = AuditEvent.objects.filter(chain=audit.SITE, subject="system:hybrid", action__in=decisions)
+    if not (decided.exists() or upkeep.lacks_vectors(version)):
+        System.objects.filter(pk=version.system_id).update(is_active=True)
+        _record(None, _ENLISTED, version.system, {"is_active": False}, {"is_active": True})
+
+
 def changes_since(moment: datetime) -> list[dict[str, Any]]:
     """What people did to systems from that moment on, oldest first."""
     events = AuditEvent.objects.filter(chain=audit.SITE, action__startswith="system.", at__gte=moment)
@@ -106,7 +124,9 @@ def changes_since(moment: datetime) -> list[dict[str, Any]]:
             "before": json.loads(event.before),
             "after": json.loads(event.after),
         }
-        for event in events.exclude(action=_INSTALLED).select_related("actor").order_by("position")
+        for event in events.exclude(action__in=[_INSTALLED, _ENLISTED])
+        .select_related("actor")
+        .order_by("position")
     ]
 
 
@@ -121,13 +141,13 @@ def _latest() -> QuerySet[SystemVersion]:
 def _install() -> None:
     audit.lock(audit.SITE)
     if not System.objects.exists():
-        system = System.objects.create(name="lexical", is_current=True)
-        version = system.versions.create(
-            number=1,
-            kind=SystemVersion.Kind.LEXICAL.value,
-            config=kinds.get("lexical").Settings.checked({}).config,
-        )
-        _record(None, _INSTALLED, system, None, version.describe())
+        for name in ("lexical", "dense", "hybrid"):
+            first = name == "lexical"
+            system = System.objects.create(name=name, is_current=first, is_active=first)
+            version = system.versions.create(
+                number=1, kind=name, config=kinds.get(name).Settings.checked({}).config
+            )
+            _record(None, _INSTALLED, system, None, version.describe())
 
 
 def _record(actor: User | None, action: str, system: System, before: object, after: object) -> None:

@@ -13,6 +13,7 @@ from core.errors import Refused
 from core.models import Job, User
 from search import corpus
 from search.models import Upload
+from search.neural import upkeep
 from search.sources import files
 
 PART = 1 << 20  # bytes; each is a short transaction of its own, so that judging goes on meanwhile
@@ -45,3 +46,4 @@ def load(progress: jobs.Progress, upload_id: int) -> None:
                 *(problem.replace(str(path), upload.name) for problem in refusal.problems)
             ) from refusal
     upload.delete()
+    upkeep.request(upload.actor)

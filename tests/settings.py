@@ -14,6 +14,7 @@ for name in ("DATABASE_URL", "REDIS_URL", "OPENSEARCH_URL", "TARAZA_URL", "EMAIL
 os.environ["TARAZA_SEARCH_HOSTS"] = ""
 # A closed port, so that no test and no child process can call the ministry.
 os.environ["TARAZA_CBD_URL"] = os.environ.get("TARAZA_TEST_TARAZA_CBD_URL", "http://127.0.0.1:1")
+os.environ["TARAZA_NEURAL"] = os.environ.get("TARAZA_TEST_TARAZA_NEURAL", "false")
 
 from config.settings import *  # noqa: E402, F403
 

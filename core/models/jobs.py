@@ -11,6 +11,7 @@ class Job(models.Model):
 
         IMPORT = "import", _("Import of acts")
         INDEX = "index", _("Indexing")
+        EMBED = "embed", _("Embedding")
         POOL = "pool", _("Search for candidates")
         BASELINE = "baseline", _("Baseline")
         MAIL = "mail", _("E-mail message")

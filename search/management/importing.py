@@ -1,16 +1,30 @@
 """What the commands that import acts share: their progress bars and their report."""
 
+from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache
+from typing import Any
 
 from core import jobs
 from core.commands import StoreCommand, progress_bar
 from core.errors import Refused
 from search import corpus, indexing
+from search.neural import upkeep
 
 
 class ImportCommand(StoreCommand):
+    def create_parser(self, *args: Any, **options: Any) -> Any:
+        parser: ArgumentParser = super().create_parser(*args, **options)
+        parser.add_argument(
+            "--lexical-only", action="store_true", help="do not embed, even with the neural extra"
+        )
+        return parser
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.embeds = not options["lexical_only"]
+        return super().execute(*args, **options)
+
     def run_import(self, work: Callable[[jobs.Progress], corpus.Summary], counted_in: str = "%") -> None:
         with ExitStack() as shown:
 
@@ -21,10 +35,18 @@ class ImportCommand(StoreCommand):
 
             with jobs.inline(lambda done, total: bar("Indexing", "fragments")(done, total)):
                 summary = work(bar("Importing", counted_in))
+            with jobs.inline(lambda done, total: bar("Embedding", "fragments")(done, total)):
+                embedding = upkeep.request(None) if self.embeds else None
         if summary.unknown_fields:
             self.stderr.write(f"Ignored fields: {', '.join(map(repr, summary.unknown_fields))}.")
         if summary.job and summary.job.failed:
             raise Refused("The acts are stored, but indexing failed. Run this again.", summary.job.error)
+        if embedding:
+            embedding.refresh_from_db()
+            if embedding.failed:
+                raise Refused(
+                    "Lexical search is ready, but embedding failed. Run this again.", embedding.error
+                )
         state = indexing.state()
         self.stdout.write(
             f"Records read: {summary.records}\n"
@@ -33,5 +55,6 @@ class ImportCommand(StoreCommand):
             f"Fragments added: {summary.fragments}\n"
             f"Documents in the corpus: {state.documents}\n"
             f"Corpus fingerprint: {state.corpus_fingerprint}\n"
-            f"Index: {'built' if summary.job else 'unchanged'}"
+            f"Index: {'built' if summary.job else 'unchanged'}\n"
+            f"Vectors: {'complete' if embedding else 'skipped'}"
         )

@@ -3,6 +3,7 @@ from search.models.indexes import ActName, LexicalIndex
 from search.models.sources import FetchedAct
 from search.models.systems import System, SystemVersion
 from search.models.uploads import Upload, UploadPart
+from search.models.vectors import Embedding, VectorIndex
 
 __all__ = [
     "ActName",
@@ -10,6 +11,7 @@ __all__ = [
     "Corpus",
     "Document",
     "Edition",
+    "Embedding",
     "FetchedAct",
     "Fragment",
     "LexicalIndex",
@@ -17,4 +19,5 @@ __all__ = [
     "SystemVersion",
     "Upload",
     "UploadPart",
+    "VectorIndex",
 ]

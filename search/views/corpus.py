@@ -11,8 +11,9 @@ from core.accounts import require_engineer
 from core.errors import Refused
 from core.models import Job
 from core.submissions import Request
-from search import indexing, uploads
+from search import indexing, systems, uploads
 from search.models import Document, Edition, Fragment
+from search.neural import loading, upkeep
 
 
 def corpus(request: Request) -> HttpResponse:
@@ -21,11 +22,14 @@ def corpus(request: Request) -> HttpResponse:
     latest = Edition.objects.filter(is_latest=True).annotate(opening=Subquery(opening)).order_by("-language")
     documents = Document.objects.order_by("code").prefetch_related(Prefetch("editions", latest))
     latest_jobs = [
-        Job.objects.filter(kind=kind).order_by("pk").last() for kind in (Job.Kind.IMPORT, Job.Kind.INDEX)
+        Job.objects.filter(kind=kind).order_by("pk").last()
+        for kind in (Job.Kind.IMPORT, Job.Kind.INDEX, Job.Kind.EMBED)
     ]
     context = {
         "busy": any(job and job.pending for job in latest_jobs),
         "index": indexing.state(),
+        "neural": loading.available(),
+        "embedded": upkeep.is_complete(systems.latest()),
         "jobs": [job for job in latest_jobs if job and job.state != Job.State.DONE],
         "page": Paginator(documents, 50).get_page(request.GET.get("page")),
     }

@@ -20,7 +20,7 @@ def active():
 
 def test_a_new_store_has_lexical_as_its_current_system():
     assert [str(systems.current())] == active() == ["lexical v1"]
-    assert AuditEvent.objects.get().action == "system.installed"
+    assert {event.action for event in AuditEvent.objects.all()} == {"system.installed"}
 
 
 def test_editing_makes_a_new_version_and_repeating_it_does_not():
