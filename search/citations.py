@@ -18,8 +18,10 @@ _SPELT_NUMBER = rf"\b({'|'.join(_SPELT)})[а-я]{{0,3}}\b"
 _MARKERS = {"article": _ARTICLE_WORD, "part": _PART_WORD, "point": _POINT_WORD}
 _MARKER = "|".join(_MARKERS.values())
 # Russian puts the number after its word and Kyrgyz before it. Read from the left, each word takes its own.
+# In «ТК 2004 ст. 24» the word has a number of its own, which in «24 статья 2 часть» it has not.
+_TAKEN = rf"{_ARTICLE_WORD}[. ]*\d+(?![\d-]*{_ORDINAL}[- ]*(?:{_MARKER}))"
 _PLACE = re.compile(
-    rf"(?<![а-я])({_MARKER})[. ]*{_NUMBER}(?!-[а-я]{{3}})|{_NUMBER}{_ORDINAL}[- ]*({_MARKER})"
+    rf"(?<![а-я])({_MARKER})[. ]*{_NUMBER}(?!-[а-я]{{3}})|{_NUMBER}{_ORDINAL}(?! {_TAKEN})[- ]*({_MARKER})"
 )
 _BARE = re.compile(_NUMBER)
 _NOT_IN_FORCE = re.compile(

@@ -8,8 +8,11 @@ from typing import NamedTuple
 from search.analysis import stem, words
 
 MAX_PHRASE = 6  # words on the left of an entry
+KEY = 6  # letters of a stem that must agree; stemmers are least sure of the ends of everyday words
+ENDING = 2  # letters at the end of a lone word that another of its forms may lack
 
-Entries = Mapping[tuple[str, ...], Sequence[str]]
+# By the stems on the left: what the query's first word must begin with, and the phrase that it then brings.
+Entries = Mapping[tuple[str, ...], Sequence[tuple[str, str]]]
 
 
 class Expansion(NamedTuple):
@@ -41,24 +44,33 @@ def expand(text: str, language: str, query: Sequence[str]) -> list[Expansion]:
     for start in range(len(stems)):
         covered = found[-1].end if found else 0
         for end in range(min(len(stems), start + MAX_PHRASE), max(start, covered), -1):
-            if phrases := entries.get(stems[start:end]) or entries.get(_verbatim(query[start:end])):
-                found.append(Expansion(start, end, phrases))
+            listed = [*entries.get(stems[start:end], ()), *entries.get(_verbatim(query[start:end]), ())]
+            if phrases := [phrase for beginning, phrase in listed if query[start].startswith(beginning)]:
+                found.append(Expansion(start, end, list(dict.fromkeys(phrases))))
                 break
     return found
 
 
+def rewordings(text: str, language: str, query: Sequence[str]) -> list[list[str]]:
+    """The query with one of its everyday phrases replaced, in each way that the dictionary allows."""
+    return [
+        [*query[:start], *words(phrase), *query[end:]]
+        for start, end, phrases in expand(text, language, query)
+        for phrase in phrases
+    ]
+
+
 @lru_cache(maxsize=16)
 def _entries(text: str, language: str) -> Entries:
-    entries: dict[tuple[str, ...], list[str]] = {}
+    entries: dict[tuple[str, ...], list[tuple[str, str]]] = {}
     for _number, (everyday, legal) in _lines(text):
         for phrase in everyday:
+            left = words(phrase)
             # An abbreviation is not stemmed, or СИЗО would be сиз.
-            key = (
-                _verbatim(words(phrase))
-                if phrase[1:] != phrase[1:].lower()
-                else _key(words(phrase), language)
-            )
-            entries[key] = list(dict.fromkeys([*entries.get(key, ()), *legal]))
+            key = _verbatim(left) if len(left) == 1 and phrase[-1].isupper() else _key(left, language)
+            # A stem alone would take судья for судиться.
+            beginning = left[0][: min(KEY, len(left[0]) - ENDING)] if len(left) == 1 else ""
+            entries.setdefault(key, []).extend((beginning, term) for term in legal)
     return entries
 
 
@@ -71,7 +83,7 @@ def _lines(text: str) -> list[tuple[int, list[list[str]]]]:
 
 
 def _key(phrase: Sequence[str], language: str) -> tuple[str, ...]:
-    return tuple(stem(word, language) for word in phrase)
+    return tuple(stem(word, language)[:KEY] for word in phrase)
 
 
 def _verbatim(phrase: Sequence[str]) -> tuple[str, ...]:

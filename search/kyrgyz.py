@@ -48,6 +48,8 @@ _SUFFIXES = f"(?:{_NOUN}|{_VERB}){_any('BI')}?"
 # Two letters are a root only as a vowel and a consonant, and before a suffix too long to be chance.
 _WORD = re.compile(rf"([{_VOWEL}][^{_VOWEL}](?=...|[^{_VOWEL}].|[UO])|.{{3,}}?){_SUFFIXES}")
 _SHORT = re.compile(f"[{_VOWEL}][^{_VOWEL}][иыу]")
+VOICED = {"к": "г", "п": "б"}
+_DEVOICED = {voiced: plain for plain, voiced in VOICED.items()}
 _LONG = {"у": "U", "о": "O"}
 
 
@@ -59,7 +61,7 @@ def stem(word: str) -> str:
     # A suffix swallows a last vowel (сакта, сактоо) and voices a last к or п (тармак, тармагы).
     if (len(root) > 3 and root[-1] in _HARMONY) or _SHORT.fullmatch(root):
         root = root[:-1]
-    return root[:-1] + {"г": "к", "б": "п"}.get(root[-1], root[-1])
+    return root[:-1] + _DEVOICED.get(root[-1], root[-1])
 
 
 def _root(word: str) -> str:

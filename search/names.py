@@ -41,11 +41,11 @@ def of_title(title: str, type: str, language: str) -> set[tuple[int, Kind]]:
         written = [word for word in words(variant) if not _COUNTRY.fullmatch(word)]
         if not (telling := significant(written, [language])):
             continue
-        own_type = [kind for word in words(type) if (kind := type_of(word))]
-        if own_type or any(map(type_of, telling)):
+        own_type = types(words(type))
+        if own_type or types(telling):
             found.add((key([*telling, *own_type], language), Kind.FULL))
-        subject = [word for word in telling if type_of(word) not in {*own_type, "кодекс"}]
-        if "кодекс" not in map(type_of, telling):
+        subject = [word for word in telling if type_of(word) not in own_type]
+        if "кодекс" not in types(telling):
             found |= {(key(subject, language), Kind.SUBJECT)} if len(subject) > 1 else set()
         elif 1 < len(telling) <= MAX_ABBREVIATED:
             found |= {(literal("".join(w[0] for w in form)), Kind.SHORT) for form in (telling, written)}
@@ -69,6 +69,10 @@ def significant(written: Iterable[str], languages: Sequence[str]) -> list[str]:
 def type_of(word: str) -> str | None:
     found = _TYPE.fullmatch(word)
     return found.lastgroup if found else None
+
+
+def types(written: Iterable[str]) -> set[str]:
+    return set(filter(None, map(type_of, written)))
 
 
 def key(telling: Iterable[str], language: str) -> int:

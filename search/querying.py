@@ -22,7 +22,7 @@ _SHARES = {
     "heading": ("heading", 0.5),
     "grams": ("heading", 0.2),
     "text": ("text", 0.5),
-    "prefixes": ("text", 0.5),
+    "prefixes": ("text", 0.7),
     "pairs": ("text", 0.2),
 }
 

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import log
 
+from search import kyrgyz
 from search.analysis import fold, spans, tokens
 from search.cutting import STRETCH
 from search.models import Edition, Fragment
@@ -39,6 +40,8 @@ def best_fragment(edition: Edition, text: str) -> Fragment:
     scores = [0.0] * len(rows)
     for term in list(dict.fromkeys(tokens(text, edition.language)))[:MAX_QUERY_TERMS]:
         stem = re.escape(term)
+        if edition.language == "ky" and term[-1] in kyrgyz.VOICED:
+            stem = f"{stem[:-1]}[{term[-1]}{kyrgyz.VOICED[term[-1]]}]"
         # The literal comes first, so that the regex engine can skip to it.
         find = re.compile(rf"{stem}(?<!\w{stem})" + (r"\b" if term.isdigit() else "")).findall
         counts = [

@@ -1,28 +1,24 @@
-"""Finding the act, and the article, that a query refers to."""
+"""Deciding which act, and which article, a query refers to, and whether it does so beyond doubt."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from django.db.models import Q, QuerySet
 
-from search import aliases, citations, codes, exact, names
-from search.analysis import cyrillic, words
+from search import citations, dictionary, exact, names
+from search.acts import Acts
 from search.citations import Citation
-from search.models import ActName, Document, Edition, Fragment, LexicalIndex
-from search.names import Kind
+from search.models import Document, Edition, Fragment, LexicalIndex
 from search.ranking import Match, Question, article_id
 
 MAX_WORDS = 40  # of a query, in which a name is looked for
-MAX_NAME = 12  # words of a name that stands among others
-MAX_CANDIDATES = 200
+MAX_REWORDINGS = 8
 MAX_ACTS = 3  # A reference that fits more acts equally well names none of them.
 # Beside a name, these say which of its acts is meant, or nothing.
 _OLD = re.compile("стар(?:ый|ого|ом|ая|ой)|прежн.*|эски|мурдагы|мурунку")
-_FILLER = re.compile(
-    "нов(?:ый|ого|ом|ая|ой)|жаны|текст.*|редакци.*|принят.*|кабыл|алынган|нын|нин|нун|дын|дин|тин"
-)
+_FILLER = re.compile("нов(?:ый|ого|ом|ая|ой)|жаны|текст.*|редакци.*|принят(?:ый|ого|ая|ой)|[ндт][иыу]н")
+_FOREIGN = re.compile("рф|рк|россии|российской|казахстана?|узбекистана?|ссср")
 
 
 @dataclass(frozen=True)
@@ -32,120 +28,69 @@ class Reference:
     pinned: list[Match] = field(default_factory=list)  # only when the query leaves no doubt
 
 
-def find(index: LexicalIndex, question: Question, cited: Citation, language: str) -> Reference:
-    allowed = Document.objects.filter(**question.filters.lookups())
-    if acts := _by_code(allowed, [question.text.strip()]):
-        return Reference(acts, (), _pin(acts, "", question, language))
-    telling = names.significant(cited.words[:MAX_WORDS], index.languages)
-    if any(map(_OLD.fullmatch, telling)):
+def find(index: LexicalIndex, question: Question, cited: Citation, language: str, glossary: str) -> Reference:
+    """`glossary` is the text of the system's dictionary for the language."""
+    lookup, whole = Acts(index, question, language), question.text.strip()
+    for code, _mark, article in ((whole, "", ""), whole.rpartition("#")):
+        if acts := lookup.by_code([code]):
+            return Reference(acts, (), _pin(acts, article, question, language))
+    if any(map(_OLD.fullmatch, cited.words)):
         cited = replace(cited, in_force=False)
-    acts, name = _by_name(index, allowed, question, cited, telling, language)
-    rest = [word for word in telling if word not in name and not _is_qualifier(word)]
-    if acts:
-        cited = _explain_numbers(cited, acts) if not rest else cited
-        fitting = [act for act in acts if _fits(act, cited)]
-        if not fitting:  # The date may be an edition's, so the name still counts for something.
-            return Reference(_best(acts, cited), name)
-        acts = fitting
-    elif cited.number or cited.adopted:
-        acts = _by_requisites(index, allowed, cited, telling)
-        rest = [word for word in rest if not names.type_of(word)]
-        if rest:
-            acts = [act for act in acts if _described(act, rest, index.languages)] or (
-                acts if any(map(names.type_of, telling)) and cited.number else []
-            )
-            rest = [] if acts and _described(acts[0], rest, index.languages) else rest
-    elif cited.article:
-        pieces = [piece.strip(",.;") for piece in question.text.split()[:MAX_WORDS]]
-        acts = _by_code(allowed, [piece for piece in pieces if len(piece) > 2 and piece != cited.article])
+    acts, name, rest, cited = _candidates(lookup, cited, glossary)
+    fitting = [act for act in acts if _fits(act, cited)]
+    # The date may be an edition's, or the query about another act that mentions this one.
+    about_another = (names.types(rest) and len(rest) > 1) or any(map(_FOREIGN.fullmatch, rest))
+    if not fitting or about_another:
+        return Reference(_best(fitting or acts, cited), name)
     if cited.article:
-        having = set(_latest(acts).filter(article=cited.article).values_list("edition__document", flat=True))
-        if chosen := _best([act for act in acts if act.pk in having], cited):
+        having = _latest(fitting).filter(article=cited.article).values_list("edition__document", flat=True)
+        if chosen := _best([act for act in fitting if act.pk in having], cited):
             return Reference(chosen, name, _pin(chosen, cited.article, question, language))
-    chosen = _best(acts, cited)
+    chosen = _best(fitting, cited)
     if rest or cited.article or cited.bare:
         return Reference(chosen, name)
-    if cited.part:
-        titles = Edition.objects.filter(document__in=chosen, is_latest=True).values_list("document", "title")
-        parts = {pk for pk, title in titles if citations.read(title).part == cited.part}
-        chosen = [act for act in chosen if act.pk in parts] or chosen
+    titles = Edition.objects.filter(document__in=chosen, is_latest=True).values_list("document", "title")
+    parts = {pk for pk, title in titles if citations.read(title).part == cited.part}
+    chosen = [act for act in chosen if act.pk in parts] or chosen
     return Reference(chosen, name, _pin(chosen, "", question, language))
 
 
-def _by_code(allowed: QuerySet[Document], pieces: list[str]) -> list[Document]:
-    possible = [piece for piece in pieces if not codes.problem(piece)]
-    return list(allowed.filter(code__in=aliases.resolve(possible).values())) if possible else []
+def _candidates(
+    lookup: Acts, cited: Citation, glossary: str
+) -> tuple[list[Document], Sequence[str], list[str], Citation]:
+    """The acts that may be meant, the words that name them, those left over, and the numbers explained."""
+    written = cited.words[:MAX_WORDS]
+    reworded = dictionary.rewordings(glossary, lookup.language, written)[:MAX_REWORDINGS]
+    for wording in [written, *reworded]:
+        telling = _telling(wording, lookup)
+        acts, name = lookup.by_name(telling, cited)
+        rest = [word for word in telling if word not in name]
+        # A dictionary's term may happen to be a title, so it must be a name with its type.
+        if acts and (wording is written or names.types(name)):
+            cited = replace(cited, bare=[number for number in cited.bare if number not in name])
+            return acts, name, rest, cited if rest else _explain_numbers(cited, acts)
+    telling = _telling(written, lookup)
+    types, subject = names.types(telling), [word for word in telling if not names.type_of(word)]
+    if types and len(cited.bare) == 1 and not cited.number and (cited.adopted or cited.year or not subject):
+        cited = replace(cited, number=exact.number_token(cited.bare[0]), bare=[])  # закон 57
+    if cited.number or cited.adopted:
+        acts = lookup.by_requisites(cited, types)
+        if described := [act for act in acts if not subject or lookup.describes(subject, act)]:
+            return described, (), [], cited
+        return acts if types and cited.number else [], (), subject, cited
+    if cited.article and types and subject:
+        acts = lookup.by_part_of_title(subject, types)
+        return acts if len(_best(acts, cited)) == 1 else [], telling, [], cited
+    pieces = [piece.strip(",.;") for piece in lookup.question.text.split()[:MAX_WORDS]]
+    others = [piece for piece in pieces if piece not in (cited.article, cited.part)]
+    # A short code is a plain number too, so it counts only when nothing else is asked.
+    others = [piece for piece in others if len(piece) > 4 or not telling]
+    return lookup.by_code(others) if cited.article else [], (), telling, cited
 
 
-def _by_name(
-    index: LexicalIndex,
-    allowed: QuerySet[Document],
-    question: Question,
-    cited: Citation,
-    telling: list[str],
-    language: str,
-) -> tuple[list[Document], Sequence[str]]:
-    """The acts with the longest name that the query holds, and that name's words."""
-    asked = {word for word in telling if not _is_qualifier(word)}
-    capitals = set(words(" ".join(w for w in re.findall(r"\w+", question.text) if w.isupper())))
-    runs = [telling[n : n + size] for n in range(len(telling)) for size in range(1, MAX_NAME + 1)]
-    wanted: dict[tuple[int, int], Sequence[str]] = {}
-    for other in index.languages:
-        for run in (run for run in [*runs, telling] if any(map(names.type_of, run))):
-            wanted[names.key(run, other), Kind.FULL] = run
-        for run in (telling + cited.bare, telling, list(asked)):
-            wanted[names.key(run, other), Kind.FULL] = wanted[names.key(run, other), Kind.SUBJECT] = run
-    for word in telling:
-        if cited.article or word in capitals or asked == {word}:
-            wanted[names.literal(cyrillic(word)), Kind.SHORT] = [word]
-    rows = ActName.objects.filter(index=index, key__in={key for key, _kind in wanted})
-    found = defaultdict(list)
-    for key, kind, named_in in rows.values_list("key", "kind", "language").distinct():
-        if run := wanted.get((key, kind), []):
-            found[len(set(run)), named_in == language, -kind].append((key, kind, named_in))
-    if not found:
-        return [], ()
-    key, kind, named_in = min(found[max(found)])
-    bearers = rows.filter(key=key, kind=kind, language=named_in).values("document")
-    # An act's successor may be held in one language only, so it is found through their names in the others.
-    in_full = ActName.objects.filter(index=index, kind=Kind.FULL)
-    namesakes = in_full.filter(key__in=in_full.filter(document__in=bearers).values("key")).values("document")
-    acts = allowed.filter(pk__in=bearers.union(namesakes))
-    if cited.number or cited.adopted:  # Thousands of amending acts share a title.
-        acts = narrowed if (narrowed := acts.filter(_requisites(index, cited))).exists() else acts
-    return list(acts.order_by("pk")[:MAX_CANDIDATES]), wanted[key, kind]
-
-
-def _by_requisites(
-    index: LexicalIndex, allowed: QuerySet[Document], cited: Citation, telling: list[str]
-) -> list[Document]:
-    acts = allowed.filter(_requisites(index, cited))
-    acts = acts.filter(adopted__year=cited.year) if cited.year else acts
-    types = set(map(names.type_of, telling)) - {None}
-    types |= {"кодекс"} if "закон" in types else set()  # A code is passed as a law, and cited as one.
-    return [
-        act
-        for act in acts.order_by("pk")[:MAX_CANDIDATES]
-        if _fits(act, cited) and (not types or types & set(map(names.type_of, words(act.type))))
-    ]
-
-
-def _requisites(index: LexicalIndex, cited: Citation) -> Q:
-    tokens = filter(None, [cited.number, cited.adopted and cited.adopted.isoformat()])
-    having = ActName.objects.filter(index=index).values("document")
-    return Q(*(Q(pk__in=having.filter(key=names.literal(token))) for token in tokens))
-
-
-def _described(act: Document, rest: list[str], languages: Sequence[str]) -> bool:
-    """Whether all these words are from the act's titles or its authority."""
-    titles = act.editions.filter(is_latest=True).values_list("title", flat=True)
-    own = words(" ".join([act.authority, *titles]))
-    known = {names.key([word], language) for word in own for language in languages}
-    return all(any(names.key([word], language) in known for language in languages) for word in rest)
-
-
-def _is_qualifier(word: str) -> bool:
-    return bool(_OLD.fullmatch(word) or _FILLER.fullmatch(word))
+def _telling(written: Sequence[str], lookup: Acts) -> list[str]:
+    significant = names.significant(written, lookup.index.languages)
+    return [word for word in significant if not (_OLD.fullmatch(word) or _FILLER.fullmatch(word))]
 
 
 def _explain_numbers(cited: Citation, acts: list[Document]) -> Citation:

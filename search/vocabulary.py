@@ -57,7 +57,8 @@ def pack(collectors: Mapping[str, Collector]) -> bytes:
 class Vocabulary:
     def __init__(self, packed: bytes) -> None:
         self._languages = json.loads(zlib.decompress(packed))
-        self.languages = list(self._languages)
+        # The largest comes first, and so is the language of a query that could be in any.
+        self.languages = sorted(self._languages, key=lambda language: -self._languages[language]["total"])
 
     def count(self, word: str, language: str) -> int:
         """Of the word in all its forms."""

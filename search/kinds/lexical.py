@@ -1,6 +1,7 @@
 """BM25 over the fields of a fragment, after whatever the query names outright."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -75,11 +76,12 @@ def rank(config: Mapping[str, Any], question: Question) -> Ranking:
 
 
 def _rank(index: LexicalIndex, config: Mapping[str, Any], question: Question) -> Ranking:
-    text, vocabulary = question.text[:MAX_QUERY], indexing.vocabulary(index.name)
+    question = replace(question, text=question.text[:MAX_QUERY])
+    text, vocabulary = question.text, indexing.vocabulary(index.name)
     query, cited = words(text)[:MAX_WORDS], citations.read(text)
     language = question.language if question.language in index.languages else None
     language = language or vocabulary.language(query)
-    reference = references.find(index, question, cited, language)
+    reference = references.find(index, question, cited, language, config.get(f"dictionary_{language}", ""))
     acts = [act.code for act in reference.acts]
 
     terms = Terms(config, vocabulary, language)

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.analysis import normalise, query_tokens, spans, tokens
+from search.analysis import normalise, spans, tokens
+from search.vocabulary import Collector
 
-TEXTS = st.text(st.characters() | st.sampled_from("абвөүңёй 12¹-\u00ad\u0301№"))
+TEXTS = st.text(st.characters() | st.sampled_from("абвөүңёй 012a¹-\u00ad\u0301№"))
 
 
 @pytest.mark.parametrize(
@@ -16,6 +17,8 @@ TEXTS = st.text(st.characters() | st.sampled_from("абвөүңёй 12¹-\u00ad\
         ("Өлкөнүн жаңы", "олконун жаны"),
         ("ѳлкɵ жаӊы", "олко жаны"),
         ("за\u00adко\u0301н\u200b", "закон"),
+        ("Нaлoг HA pаботу, Windows и SMSка", "налог ha работу, windows и smsка"),
+        ("10 000 сомов", "10000 сомов"),
         ("205–1 и 21¹", "205-1 и 21-1"),
         (unicodedata.normalize("NFD", "мыйзам ёж"), "мыйзам еж"),
     ],
@@ -45,9 +48,9 @@ def test_stop_words_give_no_token():
     assert tokens("и в на", "ru") == tokens("жана үчүн менен", "ky") == []
 
 
-def test_a_query_is_read_in_every_language():
-    found = query_tokens("лицензия жана в", ["ky", "ru"])
-    assert found == tokens("лицензия", "ky") + tokens("лицензия", "ru")
+def test_a_number_is_one_token_however_it_is_spaced_and_its_unit_another():
+    assert tokens("1 000\u00a0000сом, 16мм", "ru") == tokens("1000000 сом, 16 мм", "ru")
+    assert tokens("2021 100", "ru") == ["2021", "100"]
 
 
 def test_spans_point_into_the_original_text():
@@ -59,4 +62,5 @@ def test_spans_point_into_the_original_text():
 def test_spans_hold_the_same_tokens_and_an_engine_cannot_split_one(text, language):
     found = tokens(text, language)
     assert [token for _, _, token in spans(text, language)] == found
+    assert Collector(language).tokens(text) == found
     assert all(token.isalnum() for token in found)

@@ -1,17 +1,19 @@
 """The contract of an engine. It runs on whichever one is configured."""
 
+from datetime import date
 from math import log
 from uuid import uuid4
 
 import pytest
 
 from search import engines
-from search.engines.base import FIELDS, MAX_TERMS, Entry
+from search.engines.base import MAX_TERMS, Entry, Request, facets
 from search.errors import SearchFailed
+from search.ranking import Filters
 
 pytestmark = pytest.mark.usefixtures("store")
 
-EVEN = dict.fromkeys(FIELDS, 1.0)
+EVEN = {"heading": 1.0, "text": 1.0}
 
 
 def build(*fragments):
@@ -25,13 +27,18 @@ def build(*fragments):
     return name
 
 
-def ids(name, terms, weights=EVEN, by="document", k=10):
-    return [match.id for match in engines.configured().search(name, terms, weights, by, k)]
+def matches(name, terms, weights=EVEN, by="document", k=10, **options):
+    weighted = {(field, term): weight for field, weight in weights.items() for term in terms}
+    return engines.configured().search(name, Request(weighted, by, k, **options))
+
+
+def ids(*arguments, **options):
+    return [match.id for match in matches(*arguments, **options)]
 
 
 def test_scores_are_weighted_bm25():
     name = build(("a", "x x y", "x"), ("b", "y"))
-    [match] = engines.configured().search(name, ["x"], {"text": 1.0, "heading": 0.5}, "document", 10)
+    [match] = matches(name, ["x"], {"text": 1.0, "heading": 0.5})
     in_text, in_heading = 2 / (2 + 1.2 * (0.25 + 0.75 * 3 / 2)), 1 / (1 + 1.2)
     assert match == ("a", pytest.approx(log(2) * (in_text + 0.5 * in_heading), rel=1e-5), 1)
 
@@ -44,7 +51,7 @@ def test_fragments_collapse_before_the_cut():
 
 def test_ties_go_to_the_higher_id_and_then_the_first_fragment():
     name = build(*[(f"d{n % 500:03}", "a b b c d d d e", "c") for n in range(1000)], ("other", "a e"))
-    found = engines.configured().search(name, list("abcde"), {"text": 1.0, "heading": 0.7}, "document", 2)
+    found = matches(name, list("abcde"), {"text": 1.0, "heading": 0.7}, "document", 2)
     assert [(match.id, match.fragment_id) for match in found] == [("d499", 500), ("d498", 499)]
 
 
@@ -55,7 +62,26 @@ def test_terms_are_matched_as_given_and_only_in_weighted_fields():
 
 
 def test_the_longest_query_is_answered():
-    assert ids(build(("a", "t7")), [f"t{n}" for n in range(MAX_TERMS)]) == ["a"]
+    assert ids(build(("a", "t7")), [f"t{n}" for n in range(MAX_TERMS)], {"text": 1.0}) == ["a"]
+
+
+def test_a_document_is_a_term_too():
+    [match] = matches(build(("a", "x"), ("b", "x")), ["a"], {"document": 2.0})
+    assert match == ("a", pytest.approx(2 * log(2) / 2.2, rel=1e-5), 1)
+
+
+def test_repealed_law_scores_less_before_the_cut_and_filters_change_no_score():
+    name, laws = f"taraza-{uuid4().hex}", facets("Закон", "", "")
+    old = [Entry(n, f"old{n}", "", {"text": ["x", "x"]}, repealed=True) for n in range(100)]
+    new = Entry(100, "new", "", {"text": ["x", "y"]}, laws, date(2020, 1, 2))
+    engines.configured().build(name, [*old, new])
+    assert ids(name, ["x"], k=1) == ["old99"]
+    assert ids(name, ["x"], k=2, repealed=0.5) == ["new", "old99"]
+    for filters in (Filters(type="Закон"), Filters(until=date(2020, 1, 2)), Filters(since=date(2020, 1, 2))):
+        assert matches(name, ["x"], filters=filters) == matches(name, ["x"], k=1, repealed=0.5)
+        assert ids(name, ["z"], filters=filters) == []
+    for filters in (Filters(status="Закон"), Filters(type="Закон", since=date(2020, 1, 3))):
+        assert ids(name, ["x"], filters=filters) == []
 
 
 def test_a_dropped_index_is_a_failure_and_not_an_empty_result():

@@ -19,6 +19,11 @@ def test_a_document_opens_at_the_article_that_matches_best(store):
     assert best_fragment(edition, "пенсия").position == 0
 
 
+def test_a_kyrgyz_stem_is_found_with_its_last_letter_voiced(store):
+    load([act("1", "1-берене. Максат\nТекст.\n2-берене. Жер салыгы\nТекст.", "ky")])
+    assert best_fragment(Edition.objects.get(), "салык").article == "2"
+
+
 def test_key_terms_are_readable_words_that_the_query_lacks(store):
     load([act("1", TEXT, title="Семья")])
     fragments = list(Fragment.objects.filter(article="3"))

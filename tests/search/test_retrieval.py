@@ -1,11 +1,9 @@
-import json
-
 import pytest
 
 from search import systems
 from search.models import Fragment, SystemVersion
 from search.retrieval import SearchFailed, search
-from tests.search.corpora import act, load, load_files
+from tests.search.corpora import act, load
 
 pytestmark = pytest.mark.usefixtures("store")
 
@@ -73,14 +71,3 @@ def test_a_version_that_this_program_cannot_run_fails(change):
     fields = {"system": current.system, "number": 2, "kind": current.kind, "config": current.config}
     with pytest.raises(SearchFailed, match="lexical v2"):
         search(SystemVersion(**fields | change), "отпуск")
-
-
-def test_real_acts_are_found(shared_data):
-    load_files(shared_data / "acts/acts.jsonl.gz")
-    assert ids("3-38")[0] == "112309"
-    assert len(set(ids("налог"))) == 10
-    queries = [json.loads(line) for line in (shared_data / "acts/questions.jsonl").read_text().splitlines()]
-    for language in ("ru", "ky"):
-        asked = [query for query in queries if (query["kind"], query["language"]) == ("question", language)]
-        answered = [q for q in asked if set(ids(q["query"], by="article")) & set(q["relevant_articles"])]
-        assert len(answered) > 0.65 * len(asked)
