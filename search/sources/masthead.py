@@ -27,8 +27,8 @@ _DATE = rf"(?:(\d\d?) ({_MONTH}) (\d{{4}})(?: года| г\.?)?|(\d{{4}})[- ]+ж
 _DATELINE = re.compile(rf"(?:\bот )?{_DATE},? (?:[А-Я]{{1,2}} )?(?:№|No?) ?(?P<number>\d[^\s,;)]*)$")
 _PLACE = re.compile(r"(?:(?:г\. ?)?(?:Бишкек|Фрунзе)\D{0,40})?")
 _SUBJECT = re.compile(r"[\"«]?обо? .*|[\"«]?о .*|.* (?:жөнүндө|тууралуу)[\"»]?", re.IGNORECASE)
-# The list of amending acts, which may run over several lines and hold brackets of its own.
-_AMENDED = re.compile(r"(?ims)\(в редакции.*?\)\.?$|^\((?:(?!\n\().)*?редакция\w+\sылайык")
+# The list of amending acts, which may run over several lines, hold brackets of its own, or never close.
+_AMENDED = re.compile(r"(?ims)\(в редакции.*?(?:\)\.?$|\Z)|^\((?:(?!\n\().)*?редакция\w+\sылайык")
 _REPEALED = re.compile(r"утратил[ао]? силу|күчүн жоготту", re.IGNORECASE)
 _PART = re.compile(r"\b(?:стать|пункт|глав|раздел|част|абзац|берене|бөлү)", re.IGNORECASE)
 
