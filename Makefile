@@ -5,11 +5,12 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Installing is also what compiles the translations.
 SOURCES := pyproject.toml constraints.txt $(wildcard config/locale/*/LC_MESSAGES/*.po)
 
-.PHONY: help bench demo lint test test-stack lock messages
+.PHONY: help bench demo neural lint test test-stack lock messages
 .NOTPARALLEL:
 
 help:
 	@echo "make demo         serve Taraza with sample data (PORT=$(PORT))"
+	@echo "make neural       add dense and hybrid search to .venv (PyTorch; several GB in its CUDA build)"
 	@echo "make test         run the linters and the tests, with no server (ARGS go to pytest)"
 	@echo "make test-stack   run the tests on real PostgreSQL, Redis and OpenSearch"
 	@echo "make bench        time judging beside Label Studio, on the acts in TARAZA_TEST_DATA"
@@ -19,6 +20,8 @@ help:
 
 demo: .venv/runtime.stamp
 	$(BIN)/taraza demo --port $(PORT)
+
+neural: .venv/neural.stamp
 
 # mypy loads the settings, which create TARAZA_HOME.
 lint: .venv/dev.stamp
@@ -54,6 +57,10 @@ messages: .venv/runtime.stamp
 
 .venv/dev.stamp: $(SOURCES) | $(BIN)/pip
 	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/runtime.stamp
+
+.venv/neural.stamp: $(SOURCES) | $(BIN)/pip
+	$(INSTALL) --constraint constraints.txt --editable '.[neural]'
 	@touch $@ .venv/runtime.stamp
 
 $(BIN)/pip:

@@ -13,10 +13,12 @@ x-taraza: &taraza
     TARAZA_TIME_ZONE: ${TARAZA_TIME_ZONE:-Asia/Bishkek}
     FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
     TARAZA_SEARCH_HOSTS: ${TARAZA_SEARCH_HOSTS:-}
+    TARAZA_NEURAL: ${TARAZA_NEURAL:-true}
     EMAIL_URL: ${EMAIL_URL:-}
     EMAIL_FROM: ${EMAIL_FROM:-}
   volumes:
     - home:/var/lib/taraza
+    - models:/var/lib/models
     - secrets:/secrets:ro
 
 x-after-migrate: &after-migrate
@@ -104,6 +106,7 @@ services:
 
 volumes:
   home:
+  models:
   opensearch:
   postgres:
   secrets:

@@ -41,19 +41,19 @@ def save_draft(
 ) -> Query:
     """Start a query in an open slot, or change a draft. Locking fixes the wording and fills the pool."""
     slot = place if isinstance(place, Slot) else place.slot
-    articles = twins.closest_articles(slot.language_id, wording, need.need)
+    likeness = twins.measure(slot, wording, need.need)
     with transaction.atomic():
         query = _start(place) if isinstance(place, Slot) else steps.hold(place)
         if not policy.may_write(actor, query.slot):
             raise Forbidden(_("Only the slot's owner, who reads its language, may write its query."))
         steps.expect(query, revision if query.pk else None, State.DRAFT)
         _check_need(need, public_only, complete=lock)
-        findings = entry_checks.check(query.slot, wording, need.need, articles)
+        findings = entry_checks.check(query.slot, wording, need.need, likeness)
         findings.enforce(answered)
 
         before = _describe(query) if query.pk else None
         query.wording, query.wording_key, query.public_only = wording, wording_key(wording), public_only
-        _write(query, need, articles, findings)
+        _write(query, need, likeness.articles, findings)
         steps.advance(query, State.DRAFT)
         Slot.objects.filter(pk=query.slot_id).update(owner=actor)
         query.slot.owner = actor
@@ -69,7 +69,7 @@ def save_draft(
 
 def change_need(actor: User, query: Query, revision: int, need: Need, answered: Collection[str] = ()) -> None:
     """Every verdict was given on the old need, so each goes back to its author for confirmation."""
-    articles = twins.closest_articles(query.language, query.wording, need.need)
+    likeness = twins.measure(query.slot, query.wording, need.need)
     with transaction.atomic():
         query = steps.hold(query)
         policy.require_owner(actor, query)
@@ -77,13 +77,13 @@ def change_need(actor: User, query: Query, revision: int, need: Need, answered: 
         if need == Need.of(query):
             return
         _check_need(need, query.public_only, complete=True)
-        findings = entry_checks.check(query.slot, query.wording, need.need, articles)
+        findings = entry_checks.check(query.slot, query.wording, need.need, likeness)
         findings.enforce([*query.answered_warnings, *answered])
 
         before = _describe(query)
         steps.back_to_owner(actor, query)
         steps.unconfirm(query, *Judgment.Role)
-        _write(query, need, articles, findings)
+        _write(query, need, likeness.articles, findings)
         steps.advance(query, State.JUDGING)
         steps.record(actor, query, "need.changed", before, _describe(query))
 

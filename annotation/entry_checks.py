@@ -28,14 +28,14 @@ class Findings:
         screening.require_answers(self.doubts, answered)
 
 
-def check(slot: Slot, wording: str, need: str, articles: twins.Articles) -> Findings:
-    """Check texts meant for a slot. `articles` is `twins.closest_articles` of them."""
+def check(slot: Slot, wording: str, need: str, likeness: twins.Likeness) -> Findings:
+    """Check texts meant for a slot. `likeness` is `twins.measure` of them."""
     findings = Findings(wording=wording_problems(slot, wording), need=screening.problems(need))
     if not (findings.wording or findings.need):
         findings.doubts = [
             *screening.doubts(f"{wording} | {need}"),
             *_wrong_language(slot, wording),
-            *_close_needs(slot, wording, need, articles),
+            *_close_needs(slot, wording, need, likeness),
         ]
     return findings
 
@@ -63,8 +63,8 @@ def _wrong_language(slot: Slot, wording: str) -> Iterator[Doubt]:
         )
 
 
-def _close_needs(slot: Slot, wording: str, need: str, articles: twins.Articles) -> Iterator[Doubt]:
-    for other in twins.find(slot, wording, need, articles):
+def _close_needs(slot: Slot, wording: str, need: str, likeness: twins.Likeness) -> Iterator[Doubt]:
+    for other in twins.find(slot, wording, need, likeness):
         yield Doubt(
             f"close:{other.pk}",
             _("This may be the same need as %(slot)s: “%(wording)s”.")

@@ -20,3 +20,12 @@ def reciprocal_rank(rankings: Sequence[tuple[float, Sequence[Match]]], k: float 
         for unit, its in shares.items()
     ]
     return sorted(fused, key=lambda match: -match.score)
+
+
+def in_turn(*rankings: Sequence[Match]) -> list[Match]:
+    """Each ranking after the one before, less its repeats. Their scales differ, so a score is 1 / rank."""
+    firsts: dict[str, Match] = {}
+    for ranking in rankings:
+        for match in ranking:
+            firsts.setdefault(match.id, match._replace(score=1 / (len(firsts) + 1)))
+    return list(firsts.values())

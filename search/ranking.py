@@ -49,6 +49,8 @@ class Ranking:
     matches: list[Match]
     stages: dict[str, list[Match]] = field(default_factory=dict)  # each stage's own ranking, in their order
     terms: dict[str, list[str]] = field(default_factory=dict)  # what was searched for, by where it came from
+    language: str = ""  # the one that the query was read in
+    wants_repealed: bool = False  # whether it asks for law that is not in force
 
 
 def article_id(code: str, article: str) -> str:

@@ -8,6 +8,7 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 
+from search.neural import loading
 from tests import cli
 from tests import store as stores
 from tests.team import Team, small_corpus
@@ -71,6 +72,14 @@ def shared_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("TARAZA_TEST_DATA does not name the folder of real acts")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def neural(settings):
+    """The real models, in this process only: run the jobs that need them inline."""
+    settings.TARAZA_NEURAL = True
+    if not loading.available():
+        pytest.skip("The neural extra is not installed; `make neural` adds it")
 
 
 @pytest.fixture

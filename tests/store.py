@@ -38,6 +38,9 @@ def reset():
             tables = set(connection.introspection.django_table_names(only_existing=True))
             kept = {"django_content_type", "auth_permission", "core_language"}
             cursor.execute("; ".join(f"DELETE FROM {table}" for table in tables - kept))
+            for table in connection.introspection.table_names():
+                if table.startswith("vectors_"):
+                    cursor.execute(f"DROP TABLE {table}")
             Language.objects.exclude(code__in=["ru", "ky"]).delete()
     drop_indexes()
 

@@ -38,8 +38,7 @@ def check(request: Request, pk: int) -> HttpResponse:
     wording, need = request.POST.get("wording", ""), request.POST.get("need", "")
     findings = entry_checks.Findings()
     if wording.strip():
-        articles = twins.closest_articles(place.language_id, wording, need)
-        findings = entry_checks.check(place, wording, need, articles)
+        findings = entry_checks.check(place, wording, need, twins.measure(place, wording, need))
     context = {
         "problems": dict.fromkeys(findings.wording + findings.need),
         "doubts": findings.doubts,

@@ -21,6 +21,7 @@ class Settings(lexical.Settings, dense.Settings):
         label=_("The constant k of the fusion"), initial=60, min_value=0, max_value=1000
     )
     reranker = dense.model_field(_("Reranking model"), loading.RERANKER)
+    fused_rank = lexical.weight(_("Weight of the fused rank beside the reranker's score"), 1.0)
     short_list = forms.IntegerField(label=_("Results to rerank"), initial=30, min_value=0, max_value=FUSED)
 
 
@@ -28,5 +29,19 @@ def rank(config: Mapping[str, Any], question: Question) -> Ranking:
     loading.require()
     deep = replace(question, k=max(question.k, FUSED))
     by_words = lexical.rank(config, deep)
-    by_meaning = dense.search(config["encoder"], deep)
-    return by_words
+    text = dense.readable(question.text)
+    by_meaning = dense.search(config["encoder"], replace(deep, text=text))
+
+    weights = (1, config.get(f"dense_{by_words.language}", 1))
+    rankings = (by_words.stages["lexical"], by_meaning.matches)
+
+    def fuse(depth: int) -> list[Match]:
+        tops = [(weight, ranking[:depth]) for weight, ranking in zip(weights, rankings, strict=True)]
+        return fusion.reciprocal_rank(tops, config["fusion_k"])
+
+    fused = fuse(FUSED)
+    short = fused[: config["short_list"]]
+    reranked = reranking.rerank(config, text, by_meaning.vector, short, by_words.wants_repealed)
+    stages = {**by_words.stages, "dense": by_meaning.matches, "fused": fused, "reranked": reranked}
+    matches = fusion.in_turn(by_words.stages["named"], reranked, fused, fuse(deep.k))
+    return replace(by_words, matches=matches[: question.k], stages=stages)

@@ -96,4 +96,6 @@ def _rank(index: LexicalIndex, config: Mapping[str, Any], question: Question) ->
         ahead(reference.pinned, found)[: question.k],
         {"named": reference.pinned, "lexical": found},
         {**terms.sources, "references": [match.id for match in reference.pinned] or acts},
+        language,
+        wants_repealed,
     )

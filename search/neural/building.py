@@ -14,7 +14,7 @@ from django.db.models import Q
 
 from core import audit, jobs
 from core.canonical import digest
-from search import indexing, systems
+from search import indexing, statuses, systems
 from search.errors import SearchFailed
 from search.locking import vectors_lock
 from search.models import Corpus, Fragment, VectorIndex
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from search.neural.runtime import Encoder
 
 PAGE = 100  # fragments; an interruption loses at most these
+REPEALED = 0.9999  # the length of its vectors, so that law in force wins a tie inside any index
 
 
 def build(progress: jobs.Progress, force: bool) -> None:
@@ -71,11 +72,14 @@ def _build(model: str, progress: jobs.Progress, force: bool) -> None:
 def _pages(encoder: "Encoder", progress: jobs.Progress) -> Iterator[stores.Page]:
     searched = Fragment.objects.filter(edition__is_latest=True)
     done, total = 0, searched.count()
-    columns = ("edition", "edition__document", "article", *embeddings.COLUMNS)
+    columns = ("edition", "edition__document", "article", "edition__document__status", *embeddings.COLUMNS)
     for rows in indexing.pages(searched, *columns, size=PAGE):
-        passages = [embeddings.Passage.of(*row[4:]) for row in rows]
+        passages = [embeddings.Passage.of(*row[5:]) for row in rows]
         embedded = embeddings.complete(encoder, passages)
-        vectors = [embedded[passage].vectors for passage in passages]
+        vectors = [
+            embedded[passage].vectors * np.float32(REPEALED if statuses.in_force(row[4]) is False else 1)
+            for row, passage in zip(rows, passages, strict=True)
+        ]
         places = np.array([(*row[:3], int(digest(row[2:4])[:15], 16)) for row in rows], stores.PLACE)
         yield stores.Page(places.repeat([len(each) for each in vectors]), np.concatenate(vectors))
         done += len(rows)

@@ -11,7 +11,8 @@ from torch.nn import functional
 from transformers.modeling_outputs import BaseModelOutputWithPoolingAndCrossAttentions
 
 FAMILIES = ("bert", "roberta", "xlm-roberta")
-ROWS = 32  # oneDNN compiles a kernel for each shape that it meets, so rows come in multiples of this.
+# oneDNN compiles a kernel for each shape that it meets, so sizes come in multiples of these.
+ROWS, KEYS = 32, 16
 
 
 def speed_up(model: Any, *, first_token_only: bool) -> None:
@@ -27,7 +28,7 @@ def speed_up(model: Any, *, first_token_only: bool) -> None:
     def forward(input_ids: Tensor, attention_mask: Tensor, token_type_ids: Any = None, **_: Any) -> Any:
         real, lengths = attention_mask.bool(), attention_mask.sum(1).tolist()
         padded = bert.embeddings(input_ids=input_ids, token_type_ids=token_type_ids)
-        tokens = functional.pad(padded[real].to(dtype), (0, 0, 0, -sum(lengths) % ROWS))
+        tokens = functional.pad(padded[real].to(dtype), (0, 0, 0, KEYS + -sum(lengths) % ROWS))
         for layer in layers:
             tokens = layer(tokens, lengths, first_token_only and layer is layers[-1])
         if first_token_only:
@@ -59,16 +60,18 @@ class Layer:
         self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
     def __call__(self, tokens: Tensor, lengths: list[int], first_only: bool) -> Tensor:
-        projected = self.project(tokens).view(-1, 3, self.heads, self.width).permute(1, 2, 0, 3).contiguous()
+        projected = self.project(tokens).view(-1, 3, self.heads, self.width).permute(1, 2, 0, 3)
         starts = [sum(lengths[:n]) for n in range(len(lengths))]
         if first_only:
             tokens = tokens[starts]
         attended = torch.zeros_like(tokens).view(-1, self.heads, self.width)
         for n, (start, length) in enumerate(zip(starts, lengths, strict=True)):
-            queries, keys, values = projected[:, :, start : start + length]
+            # A round number of tokens, so some of the next text's too, which get no attention.
+            queries, keys, values = projected[:, :, start : start + length + -length % KEYS].contiguous()
+            scores = (queries[:, :1] if first_only else queries) @ keys.mT
+            scores[:, :, length:] = -torch.inf
             rows = slice(n, n + 1) if first_only else slice(start, start + length)
-            weights = (queries[:, : rows.stop - rows.start] @ keys.mT).softmax(-1)
-            attended[rows] = (weights @ values).transpose(0, 1)
+            attended[rows] = (scores.softmax(-1) @ values)[:, :length].transpose(0, 1)
         tokens = self.norms[0](self.mix(attended.flatten(1)).add_(tokens))
         return self.norms[1](self.narrow(self.activate(self.widen(tokens))).add_(tokens))
 
