@@ -86,7 +86,7 @@ class Acts:
         return wanted
 
     def _requisites(self, cited: Citation) -> Q:
-        tokens = filter(None, [cited.number, cited.adopted and cited.adopted.isoformat()])
+        tokens = filter(None, [cited.number, cited.adopted.isoformat() if cited.adopted else ""])
         return Q(*(Q(pk__in=self._names().filter(key=names.literal(t)).values("document")) for t in tokens))
 
     def _names(self) -> QuerySet[ActName]:

@@ -36,11 +36,12 @@ class Entry:
 
 @dataclass(frozen=True)
 class Request:
-    terms: Mapping[tuple[str, str], float]  # the weight of a token in one of FIELDS, or in `document`
+    terms: Mapping[tuple[str, str], float]  # the weight of a token in one of FIELDS
     by: Unit
     k: int
     filters: Filters = field(default_factory=Filters)
     repealed: float = 1  # multiplies the scores of law that is not in force; at most 1
+    bonus: Mapping[str, float] = field(default_factory=dict)  # added to every fragment of a document
 
     def facets(self) -> Sequence[str]:
         """Those that a result must have."""

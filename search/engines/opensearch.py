@@ -88,11 +88,15 @@ class OpenSearchEngine:
 
 
 def _query(request: Request) -> dict[str, Any]:
-    if not request.terms:
+    if not (request.terms or request.bonus):
         return {"match_none": {}}
-    should = [
+    should: list[dict[str, Any]] = [
         {"term": {field: {"value": token, "boost": weight}}}
         for (field, token), weight in request.terms.items()
+    ]
+    should += [
+        {"constant_score": {"filter": {"term": {"document": code}}, "boost": bonus}}
+        for code, bonus in request.bonus.items()
     ]
     required: list[dict[str, Any]] = [{"term": {"facets": facet}} for facet in request.facets()]
     if days := request.days():

@@ -37,7 +37,7 @@ class TantivyEngine:
         )
         schema.add_text_field("facets", tokenizer_name="raw", index_option="basic")
         for unit in ("document", "article"):
-            schema.add_text_field(unit, stored=True, tokenizer_name="raw", index_option="freq")
+            schema.add_text_field(unit, stored=True, tokenizer_name="raw", index_option="basic")
         for field in FIELDS:
             schema.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
         with _failures():
@@ -60,9 +60,7 @@ class TantivyEngine:
             for match in _fragments(index.searcher(), _query(index.schema, request), request):
                 if match.score < cut:
                     break
-                held = best.setdefault(match.id, match)
-                if match.score == held.score and match.fragment_id < held.fragment_id:
-                    best[match.id] = match
+                best.setdefault(match.id, match)
                 if len(best) == k and not cut:
                     cut = match.score
         return sorted(best.values(), key=lambda match: (match.score, match.id), reverse=True)[:k]
@@ -91,6 +89,13 @@ def _query(schema: Schema, request: Request) -> Query:
             (Occur.Should, Query.boost_query(Query.term_query(schema, field, token, "freq"), weight))
             for (field, token), weight in request.terms.items()
         ]
+        + [
+            (
+                Occur.Should,
+                Query.const_score_query(Query.term_query(schema, "document", code, "basic"), SCALE * n),
+            )
+            for code, n in request.bonus.items()
+        ]
     )
     required = [Query.term_query(schema, "facets", facet, "basic") for facet in request.facets()]
     if days := request.days():
@@ -100,12 +105,12 @@ def _query(schema: Schema, request: Request) -> Query:
 
 
 def _fragments(searcher: Searcher, query: Query, request: Request) -> Iterator[Match]:
-    """All matching fragments, best first. Those of repealed law wait until their lower score's turn."""
+    """All matching fragments, best first. Each waits until no other can beat it or tie with it."""
     waiting: list[tuple[float, Match]] = []
     for score, stored in _hits(searcher, query, first=FIRST_ROUND[request.by] * request.k):
         weighted = score * request.repealed if stored["repealed"][0] else score
         heappush(waiting, (-weighted, Match(stored[request.by][0], weighted, stored["fragment"][0])))
-        while waiting and waiting[0][1].score >= score:
+        while waiting and waiting[0][1].score > score:
             yield heappop(waiting)[1]
     yield from (match for _order, match in sorted(waiting))
 

@@ -52,7 +52,7 @@ class Settings(BaseSettings):
     heading = weight(_("Weight of the article's heading"), 1.0)
     text = weight(_("Weight of the article's text"), 1.0)
     exact = weight(_("Weight of codes, numbers and dates"), 2.0)
-    named_act = weight(_("Weight of an act that the query names"), 5.0)
+    named_act = weight(_("Weight of an act that the query names"), 10.0)
     repealed = weight(_("Weight of law that is not in force"), 0.7, most=1)
     typos = weight(_("Weight of corrected typos"), 0.7)
     dictionary = weight(_("Weight of the dictionary's terms"), 1.0)
@@ -85,12 +85,12 @@ def _rank(index: LexicalIndex, config: Mapping[str, Any], question: Question) ->
     acts = [act.code for act in reference.acts]
 
     terms = Terms(config, vocabulary, language)
-    terms.add("document", acts, config["named_act"])
     terms.add_exact(text, cited)
     terms.add_words(query, reference.words)
     wants_repealed = cited.in_force is False or any(act.in_force is False for act in reference.acts)
     repealed = 1 if wants_repealed else config["repealed"]
-    request = Request(terms.weights(), question.by, question.k, question.filters, repealed)
+    bonus = dict.fromkeys(acts, config["named_act"]) if config["named_act"] else {}
+    request = Request(terms.weights(), question.by, question.k, question.filters, repealed, bonus)
     found = engines.configured().search(index.name, request)
     return Ranking(
         ahead(reference.pinned, found)[: question.k],

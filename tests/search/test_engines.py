@@ -65,9 +65,8 @@ def test_the_longest_query_is_answered():
     assert ids(build(("a", "t7")), [f"t{n}" for n in range(MAX_TERMS)], {"text": 1.0}) == ["a"]
 
 
-def test_a_document_is_a_term_too():
-    [match] = matches(build(("a", "x"), ("b", "x")), ["a"], {"document": 2.0})
-    assert match == ("a", pytest.approx(2 * log(2) / 2.2, rel=1e-5), 1)
+def test_a_document_s_bonus_is_added_as_it_is():
+    assert matches(build(("a", "x"), ("b", "x")), [], bonus={"a": 2.0}) == [("a", pytest.approx(2), 1)]
 
 
 def test_repealed_law_scores_less_before_the_cut_and_filters_change_no_score():
