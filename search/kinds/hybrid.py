@@ -7,9 +7,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from search import fusion
 from search.kinds import dense, lexical
-from search.neural import loading
-from search.ranking import Question, Ranking
+from search.neural import loading, reranking
+from search.ranking import Match, Question, Ranking
 
 FUSED = 100  # units taken from each ranking. It does not follow k, so that the top is the same for every k.
 
