@@ -76,7 +76,9 @@ TEMPLATES = [
 database: dict[str, Any]
 if DATABASE_URL:
     database = env.db_url_config(DATABASE_URL)
-    database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # Prepared statements: planning took half of the database's time on a verdict.
+    options = {"connect_timeout": 5, "server_side_binding": True, "prepare_threshold": 2}
+    database["OPTIONS"] = options | database.get("OPTIONS", {})
 else:
     database = {
         "ENGINE": "core.sqlite",
