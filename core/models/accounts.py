@@ -4,6 +4,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.validators import RegexValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
@@ -70,6 +71,7 @@ class User(AbstractBaseUser, Roles):
         _("active"), default=True, help_text=_("People are deactivated, never deleted.")
     )
     languages = models.ManyToManyField(Language, verbose_name=_("reads"), blank=True, related_name="readers")
+    joined_at = models.DateTimeField(default=timezone.now, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "username"

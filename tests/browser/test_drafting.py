@@ -89,3 +89,10 @@ def test_a_stale_tab_keeps_what_was_typed_and_shows_what_was_saved(team, slots, 
 
     seat.enter("[name=save]").sees("The draft is saved.")
     assert Query.objects.get().need == "Когда подают воду."
+
+
+def test_a_draft_that_was_open_across_a_new_login_is_still_checked_and_saved(seat, sit):
+    seat.context.clear_cookies()
+    sit("owner", beside=seat)
+    seat.type("[name=wording]", "звоните +996 555 123456").sees("This holds a phone number.")
+    seat.type("[name=wording]", WORDINGS["ru"]).enter("[name=save]").sees("The draft is saved.")

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotation import assignment, drafting
@@ -343,3 +344,13 @@ def test_with_storage_switched_off_candidates_can_be_read_but_not_judged(team, q
     seat.page.reload()
     shows(seat.key("ArrowRight"), codes(query)[1]).key("1").sees("This browser would not keep the verdict")
     assert given(team.owner) == []
+
+
+def test_a_verdict_left_over_from_another_store_at_this_address_is_not_sent(team, query, seat):
+    line = Cut(seat.page, VERDICTS)
+    unsaved(seat.key("1"), "offline")
+    User.objects.filter(pk=team.owner.pk).update(joined_at=timezone.now())  # The same id, in a new store.
+    seat.page.reload()
+    line.mend()
+    seat.key("2").saved()
+    assert given(team.owner) == [(codes(query)[0], "not_relevant")]

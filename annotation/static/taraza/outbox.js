@@ -8,8 +8,9 @@
 
 import { call, LoggedOut } from "./http.js";
 
-const user = document.body.dataset.user;
-const PREFIX = `taraza.verdict.${user}.`;
+// Ids repeat between stores, and one address may serve the demo first and a real store later.
+const { user, joined } = document.body.dataset;
+const PREFIX = `taraza.verdict.${user}-${joined}.`;
 const LONGEST_PAUSE = 5000;
 
 class Outbox extends EventTarget {

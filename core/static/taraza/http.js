@@ -4,13 +4,16 @@ export class LoggedOut extends Error {}
 
 const PATIENCE = 15000;
 
+/** Read each time, since a login in another tab replaces it. */
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+
 /** GET, or POST when there are fields. */
 export async function call(url, fields) {
   const options = { redirect: "manual", signal: AbortSignal.timeout(PATIENCE) };
   if (fields) {
-    // Read each time, since a login in another tab replaces it.
-    const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-    Object.assign(options, { method: "POST", body: new URLSearchParams(fields), headers: { "X-CSRFToken": token } });
+    const body = new URLSearchParams(fields);
+    body.set("csrfmiddlewaretoken", csrfToken());
+    Object.assign(options, { method: "POST", body });
   }
   const response = await fetch(url, options);
   const refusedByUs = response.headers.get("Content-Type") === "application/json";

@@ -1,8 +1,15 @@
 /** Small behaviours of ordinary pages, each asked for by a data attribute. */
 
-import { fetchNodes } from "./http.js";
+import { csrfToken, fetchNodes } from "./http.js";
 
 const FIELDS = "input[type=text], textarea";
+
+// A form that was open across a new login would be refused, and what was typed in it lost.
+const tokenOnLoad = csrfToken();
+addEventListener("submit", ({ target }) => {
+  const sent = target.elements.csrfmiddlewaretoken;
+  if (sent && csrfToken() !== tokenOnLoad) sent.value = csrfToken();
+}, true);
 
 // data-letter: types a Kyrgyz letter into the field that was last in use.
 let field = null;
