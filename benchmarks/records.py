@@ -9,6 +9,7 @@ from dataclasses import asdict
 from functools import partial
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
 
@@ -24,7 +25,7 @@ Question = Mapping[str, str]
 KEYED_QUERIES = 8
 
 
-def load(questions_file: str, slugs: Sequence[str], password: str) -> None:
+def load(questions_file: str, slugs: Sequence[str], password: str) -> dict[str, list[dict[str, Any]]]:
     questions = [json.loads(line) for line in Path(questions_file).read_text("utf-8").splitlines()]
     on_taxes = {
         question["language"]: question
@@ -47,10 +48,10 @@ def load(questions_file: str, slugs: Sequence[str], password: str) -> None:
         pooled = Candidate.objects.filter(query__set=made).order_by("query", "shuffle")
         related = pooled.select_related("query__slot__owner", "fragment")
         tasks[slug] = [asdict(_task(candidate)) for candidate in related]
-    print(json.dumps(tasks))
+    return tasks
 
 
-def verdicts(slug: str) -> None:
+def verdicts(slug: str) -> list[tuple[int, str]]:
     """As the audit trail has them, which must be as the judgments stand."""
     held = Judgment.objects.filter(candidate__query__set__slug=slug).select_related("candidate__query")
     standing = {(judgment.candidate.query.subject, judgment.candidate.code): judgment for judgment in held}
@@ -61,7 +62,7 @@ def verdicts(slug: str) -> None:
         given.append((standing[event.subject, after["code"]].candidate_id, after["verdict"]))
     assert dict(given) == {judgment.candidate_id: judgment.verdict for judgment in held}
     assert len(given) == sum(judgment.revision for judgment in held)
-    print(json.dumps(given))
+    return given
 
 
 def _fill(slug: str, questions: Sequence[Question], judges: Sequence[User]) -> RelevanceSet:

@@ -1,24 +1,18 @@
 """Taraza as the measures see it: `taraza serve` on a new store that holds the job."""
 
 import json
-import os
 import re
 import secrets
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
 
 from benchmarks import servers
 from benchmarks.client import Client
 from benchmarks.job import Given, Task
+from benchmarks.store import TARAZA, Store
 from tests.stack import free_ports
-
-ROOT = Path(__file__).resolve().parent.parent
-TARAZA = [sys.executable, str(ROOT / "manage.py")]
 
 
 class Taraza:
@@ -34,22 +28,20 @@ class Taraza:
         self.database = servers.POSTGRESQL if database_url else servers.SQLITE
         self.tasks: dict[str, list[Task]] = {}
         self._folder, [self._port], self._password = folder, free_ports(1), secrets.token_hex()
-        foreign = re.compile(r"TARAZA_|DJANGO_|(DATABASE|REDIS|OPENSEARCH)_URL")
-        self._env = {name: value for name, value in os.environ.items() if not foreign.match(name)}
-        self._env |= {"TARAZA_HOME": str(folder / "home"), "DATABASE_URL": database_url}
+        self._store = Store(folder / "home", DATABASE_URL=database_url, TARAZA_NEURAL="false")
         self._clients: dict[str, Client] = {}
         self._user_ids: dict[Client, str] = {}
 
     def load(self, acts: Path, slugs: Sequence[str]) -> None:
-        self._run("migrate")
-        self._run("import_corpus", str(acts / "acts.jsonl.gz"))
-        loaded = self._records("load", str(acts / "questions.jsonl"), slugs, self._password)
+        self._store.run("migrate")
+        self._store.run("import_corpus", str(acts / "acts.jsonl.gz"))
+        loaded = self._store.call("records", "load", str(acts / "questions.jsonl"), slugs, self._password)
         self.tasks = {slug: [Task(**task) for task in tasks] for slug, tasks in loaded.items()}
         self._revisions = {task.id: task.revision for tasks in self.tasks.values() for task in tasks}
 
     def serving(self) -> AbstractContextManager[None]:
         command = [*TARAZA, "serve", f"--port={self._port}"]
-        return servers.serving(command, self._env, self._folder, self._port, "/healthz")
+        return servers.serving(command, self._store.env, self._folder, self._port, "/healthz")
 
     def client(self, judge: str) -> Client:
         if judge not in self._clients:
@@ -83,15 +75,5 @@ class Taraza:
 
     def stored(self, slug: str) -> list[Given]:
         """The run ends here unless the audit chains verify."""
-        self._run("verify_audit")
-        return [(candidate, verdict) for candidate, verdict in self._records("verdicts", slug)]
-
-    def _records(self, function: str, *arguments: object) -> Any:
-        code = f"from benchmarks import records; records.{function}(*{arguments!r})"
-        return json.loads(self._run("shell", "--no-imports", "--command", code))
-
-    def _run(self, *arguments: str) -> str:
-        done = subprocess.run([*TARAZA, *arguments], env=self._env, capture_output=True, text=True)
-        if done.returncode:
-            sys.exit(f"taraza {arguments[0]} failed:\n{done.stderr}")
-        return done.stdout
+        self._store.run("verify_audit")
+        return [(candidate, verdict) for candidate, verdict in self._store.call("records", "verdicts", slug)]
