@@ -25,5 +25,6 @@ class Store:
 
     def call(self, module: str, function: str, *arguments: object) -> Any:
         """What a function of `benchmarks.<module>` returns when it runs inside the store."""
-        code = f"import json; from benchmarks import {module}; print(json.dumps({module}.{function}(*{arguments!r})))"
+        result = f"{module}.{function}(*{arguments!r})"
+        code = f"import json; from benchmarks import {module}; print(json.dumps({result}))"
         return json.loads(self.run("shell", "--no-imports", "--command", code))

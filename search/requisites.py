@@ -1,10 +1,12 @@
 """The values by which acts can be filtered."""
 
+from django.utils.translation import gettext_lazy as _
+
 from core.errors import Refused
 from search.analysis import normalise
 from search.models import Document
 
-LISTED = ("type", "authority", "status")
+LISTED = {"type": _("Type of act"), "authority": _("Authority"), "status": _("Status")}
 
 
 def values(name: str) -> list[str]:

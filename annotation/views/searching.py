@@ -23,9 +23,6 @@ class SearchForm(ScreenedForm):
     systems = forms.MultipleChoiceField(label=_("Systems"), widget=forms.CheckboxSelectMultiple)
     by = forms.ChoiceField(label=_("Rank"), choices=UNITS, required=False)
     language = forms.ChoiceField(label=_("Language of the query"), required=False)
-    type = forms.ChoiceField(label=_("Type of act"), required=False)
-    authority = forms.ChoiceField(label=_("Authority"), required=False)
-    status = forms.ChoiceField(label=_("Status"), required=False)
     since = forms.DateField(label=_("Adopted from"), required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(
         label=_("Adopted until"), required=False, widget=forms.DateInput({"type": "date"})
@@ -43,8 +40,9 @@ class SearchForm(ScreenedForm):
             ("", _("Detect")),
             *((each.code, each) for each in Language.objects.all()),
         ]
-        for name in requisites.LISTED:
-            fields[name].choices = [("", _("Any")), *((value, value) for value in requisites.values(name))]
+        for name, label in requisites.LISTED.items():
+            choices = [("", _("Any")), *((value, value) for value in requisites.values(name))]
+            fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
 
     @property
     def filter_fields(self) -> list[forms.BoundField]:
