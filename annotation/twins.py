@@ -19,7 +19,7 @@ from search.ranking import Question
 
 SHARED_WORDS = 0.6  # Jaccard index from which two wordings, or two needs, count as close
 SHARED_ARTICLES = 0.4  # the same for the cosine of their weighted articles
-SHARED_MEANING = 0.8  # and for the cosine of two wordings in different languages
+SHARED_MEANING = 0.78  # and for the cosine of two wordings in different languages
 ARTICLES = 10
 SHARPNESS = 4  # An article's weight is its score to this power, so the weak tail of a ranking counts little.
 MOST = 3

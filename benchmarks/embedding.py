@@ -26,7 +26,7 @@ def speed(fragments: int = 300) -> dict[str, float]:
     )
     rows = Fragment.objects.filter(edition__is_latest=True).order_by("pk").values_list(*embeddings.COLUMNS)
     passages = [embeddings.Passage.of(*row) for row in random.Random(0).sample(list(rows), fragments)]
-    texts = [passage.window(span) for passage in passages for span in embeddings.spans(ours, passage)]
+    texts = [passage.window(span) for passage in passages for span in ours.spans(*passage)]
     runs: dict[str, Callable] = {"ours": ours.passages, "stock": stock.encode}
     rates, vectors = dict.fromkeys(runs, 0.0), {}
     for _ in range(ROUNDS):  # In turns, and the best of each, so that neither pays for warming up.

@@ -13,24 +13,25 @@ from search.neural import loading, reranking
 from search.ranking import Match, Question, Ranking
 
 FUSED = 100  # units taken from each ranking. It does not follow k, so that the top is the same for every k.
+EXPLAINING = 6  # legal terms and corrected words that the models read after the query
 
 
 class Settings(lexical.Settings, dense.Settings):
-    dense_ru = lexical.weight(_("Weight of meaning against words, in Russian"), 1.0)
+    dense_ru = lexical.weight(_("Weight of meaning against words, in Russian"), 0.5)
     dense_ky = lexical.weight(_("Weight of meaning against words, in Kyrgyz"), 0.5)
     fusion_k = forms.IntegerField(
         label=_("The constant k of the fusion"), initial=60, min_value=0, max_value=1000
     )
     reranker = dense.model_field(_("Reranking model"), loading.RERANKER)
-    fused_rank = lexical.weight(_("Weight of the fused rank beside the reranker's score"), 1.0)
-    short_list = forms.IntegerField(label=_("Results to rerank"), initial=30, min_value=0, max_value=FUSED)
+    fused_rank = lexical.weight(_("Weight of the fused rank beside the reranker's score"), 0.5)
+    short_list = forms.IntegerField(label=_("Results to rerank"), initial=20, min_value=0, max_value=FUSED)
 
 
 def rank(config: Mapping[str, Any], question: Question) -> Ranking:
     loading.require()
     deep = replace(question, k=max(question.k, FUSED))
     by_words = lexical.rank(config, deep)
-    text = dense.readable(question.text)
+    text = dense.readable(_explained(question.text, by_words))
     by_meaning = dense.search(config["encoder"], replace(deep, text=text))
 
     weights = (1, config.get(f"dense_{by_words.language}", 1))
@@ -46,3 +47,9 @@ def rank(config: Mapping[str, Any], question: Question) -> Ranking:
     stages = {**by_words.stages, "dense": by_meaning.matches, "fused": fused, "reranked": reranked}
     matches = fusion.in_turn(by_words.stages["named"], reranked, fused, fuse(deep.k))
     return replace(by_words, matches=matches[: question.k], stages=stages)
+
+
+def _explained(text: str, by_words: Ranking) -> str:
+    """Small models know neither slang nor typos, so they are told what the lexical search made of those."""
+    terms = [*by_words.terms.get("typos", ()), *by_words.terms.get("dictionary", ())][:EXPLAINING]
+    return f"{text} ({', '.join(terms)})" if terms else text

@@ -57,7 +57,7 @@ def stored(encoder: str, passages: Iterable[Passage]) -> dict[Passage, Embedded]
 def complete(encoder: "Encoder", passages: list[Passage]) -> dict[Passage, Embedded]:
     """All of the passages. Those that are not stored yet are embedded and stored."""
     known = stored(encoder.fingerprint, passages)
-    new = {passage: spans(encoder, passage) for passage in passages if passage not in known}
+    new = {passage: encoder.spans(*passage) for passage in passages if passage not in known}
     if not new:
         return known
     vectors = encoder.passages([passage.window(span) for passage, its in new.items() for span in its])
@@ -68,7 +68,3 @@ def complete(encoder: "Encoder", passages: list[Passage]) -> dict[Passage, Embed
     ]
     Embedding.objects.bulk_create(rows, ignore_conflicts=True)
     return known | stored(encoder.fingerprint, new)
-
-
-def spans(encoder: "Encoder", passage: Passage) -> list[windows.Span]:
-    return [(0, 0), *encoder.spans(*passage)]

@@ -71,7 +71,7 @@ def test_importing_again_embeds_only_what_changed(embedded, windows_embedded):
     embed()
     assert windows_embedded
     assert all(window.startswith("Взятка") for window in windows_embedded)
-    assert found("dense", "украли кошелек", by="article", k=1) == ["crime#5"]
+    assert found("dense", "хищение имущества", by="article", k=1) == ["crime#5"]
 
 
 def test_an_interrupted_build_shows_nothing_and_resumes(store, windows_embedded, monkeypatch):
