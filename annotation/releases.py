@@ -129,7 +129,7 @@ def _record_blockers(relevance_set: RelevanceSet) -> list[Blocker]:
 
 def _probe(version: SystemVersion) -> list[Blocker]:
     try:
-        retrieval.search(version, retrieval.PROBE, k=1)
+        retrieval.search(version, retrieval.PROBE, k=1, exact=True)  # as the baseline will
     except retrieval.SearchFailed as failure:
         text = _("The current system does not answer: %(error)s") % {"error": failure}
         return [Blocker(text, reverse("systems"))]

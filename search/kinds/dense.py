@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django import forms
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from search.errors import SearchFailed, unusable_index
 from search.kinds.base import BaseSettings
@@ -17,12 +18,12 @@ MAX_QUERY = 2000  # characters that are read
 
 
 def model_field(label: Any, initial: str) -> forms.CharField:
-    hint = _("A name on the Hugging Face hub, or the path of a folder on the server.")
+    hint = gettext_lazy("A name on the Hugging Face hub, or the path of a folder on the server.")
     return forms.CharField(label=label, initial=initial, max_length=255, help_text=hint)
 
 
 class Settings(BaseSettings):
-    encoder = model_field(_("Embedding model"), loading.ENCODER)
+    encoder = model_field(gettext_lazy("Embedding model"), loading.ENCODER)
 
 
 class Found(NamedTuple):

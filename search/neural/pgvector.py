@@ -15,8 +15,8 @@ from search.neural.stores import Page
 from search.ranking import Question
 
 MAX_DIMENSIONS = 2000  # that HNSW takes; longer vectors are searched exactly
-DEPTHS = (1000, 10_000)  # windows taken from the HNSW index, until they hold k units
-EF_SEARCH = 1000
+DEPTHS = (500, 5000)  # windows taken from the HNSW index, until they hold k units
+EF_SEARCH = 500
 BUILD_MEMORY = "1GB"
 
 
@@ -73,6 +73,8 @@ def nearest(
             )
             # The index serves only an order by distance, so without one the search is exact.
             for cut in [*(f"ORDER BY distance LIMIT {depth}" for depth in depths), ""]:
+                # The planner overprices HNSW at this depth, and would read the whole table.
+                cursor.execute(f"SET LOCAL enable_seqscan = {not cut}")
                 cursor.execute(
                     f"SELECT fragment, -distance FROM (SELECT DISTINCT ON (unit) * FROM ({windows} {cut}) w "
                     "ORDER BY unit, distance, fragment) best ORDER BY distance, fragment LIMIT %s",

@@ -5,10 +5,11 @@ import sys
 import pytest
 from django.core.files.base import ContentFile
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from core import jobs
+from core.errors import Refused
 from core.models import AuditEvent, Job
 from search import indexing, systems, uploads
 from search.errors import SearchFailed
@@ -127,9 +128,25 @@ def test_a_new_model_is_built_on_saving_and_a_bad_one_harms_no_other(store, neur
 
 
 @pytest.mark.server_only
-def test_postgresql_gets_an_hnsw_index(embedded):
+def test_postgresql_searches_its_hnsw_index_unless_the_run_is_measured(embedded):
+    scans = "SELECT idx_scan FROM pg_stat_xact_user_tables WHERE relname = %s"
+    with transaction.atomic(), connection.cursor() as cursor:
+        for exact, expected in ((True, 0), (False, 1)):
+            assert found("dense", "отпуск работника", k=1, exact=exact) == ["labour"]
+            cursor.execute(scans, [VectorIndex.objects.get().name])
+            assert cursor.fetchone() == (expected,)
+
+
+@pytest.mark.server_only
+def test_postgresql_without_pgvector_still_searches_by_words_and_says_what_to_install(
+    store, neural, tmp_path
+):
     with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT indexdef FROM pg_indexes WHERE tablename = %s", [VectorIndex.objects.get().name]
-        )
-        assert "USING hnsw" in cursor.fetchone()[0]
+        cursor.execute("DROP EXTENSION IF EXISTS vector")
+        cursor.execute(f"SET extension_control_path = '{tmp_path}'")
+        try:
+            with pytest.raises(Refused, match="Install pgvector"):
+                call_command("import_corpus", write(tmp_path / "acts.jsonl", ACTS))
+        finally:
+            cursor.execute("RESET extension_control_path")
+    assert (found("lexical", "отпуск"), pooling()) == (["labour"], ["lexical"])
