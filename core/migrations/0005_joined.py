@@ -5,15 +5,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('core', '0004_vectors'),
+        ("core", "0004_vectors"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='user',
-            name='joined_at',
+            model_name="user",
+            name="joined_at",
             field=models.DateTimeField(default=django.utils.timezone.now, editable=False),
         ),
     ]

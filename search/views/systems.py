@@ -38,7 +38,9 @@ def new_system(request: Request, kind: str) -> HttpResponse:
 
 def edit_system(request: Request, name: str) -> HttpResponse:
     require_engineer(request.user)
-    version = systems.named(name)
+    version = next((version for version in systems.latest() if version.system.name == name), None)
+    if not version:
+        raise Http404
     return _edit(request, version.kind, version)
 
 

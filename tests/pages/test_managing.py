@@ -32,7 +32,9 @@ def test_a_refused_system_keeps_what_was_typed(engineer):
 def test_a_system_is_taken_out_of_pools_unless_it_is_current(engineer):
     page = engineer.open("/new-system/lexical/").press("Save", name="other").press("Take out of pools")
     assert [version.system.name for version in systems.active()] == ["lexical"]
-    page.press("Use in pools").press("Make current")
+    for button in ("activate", "current"):
+        page = engineer.post("/systems/other/switch/", **{button: ""})
+    assert "other v1 Lexical Current" in page.text
     assert (systems.current().system.name, len(systems.active())) == ("other", 2)
     with nothing_changes():
         assert engineer.post("/systems/other/switch/", deactivate="").status == 400
@@ -41,7 +43,9 @@ def test_a_system_is_taken_out_of_pools_unless_it_is_current(engineer):
 def test_an_annotator_changes_no_system_and_no_index(team, owner):
     systems.save(None, "other", "lexical", {})
     with nothing_changes():
-        replies = [owner.post("/systems/other/switch/", **{button: ""}) for button in ("current", "deactivate")]
+        replies = [
+            owner.post("/systems/other/switch/", **{button: ""}) for button in ("current", "deactivate")
+        ]
         replies += [owner.post("/new-system/lexical/", name="mine", title=1, heading=1, text=1)]
         replies += [owner.post("/corpus/rebuild/")]
     assert {reply.status for reply in replies} == {403}
@@ -55,6 +59,7 @@ def test_a_lost_index_is_rebuilt_from_the_corpus_page(team, engineer):
 
 
 def test_the_corpus_comes_in_pages_of_a_fixed_number_of_sql_queries(team, engineer):
+    systems.current()  # The first use makes the built-in systems.
     small = engineer.sql_queries("/corpus/")
     load([act(f"n{n}", "Текст без статей.") for n in range(50)])
     assert engineer.sql_queries("/corpus/") == small

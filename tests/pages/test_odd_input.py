@@ -20,6 +20,7 @@ def variations(good):
 
 def test_an_id_that_names_nothing_is_404(superuser):
     paths = ["slots/N/", "slots/N/check/", "read/N/", "editions/N/around/", "jobs/N/retry/", "systems/N/"]
+    paths += ["systems/N/switch/", "new-system/N/", "read/N/cutting/"]
     paths += [f"queries/N/{tail}" for tail in ("", "draft/", "judge/", "pool/", "submit/")]
     paths += [f"sets/N/{tail}" for tail in ("", "settings/", "releases/", "history/", "releases/N/")]
     for path in [*paths, "candidates/N/"]:

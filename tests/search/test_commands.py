@@ -58,7 +58,8 @@ def test_every_problem_of_a_query_file_is_listed(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["отпуск", "--system", "dense"], "Known systems: lexical"),
+        (["отпуск", "--system", "magic"], "Known systems: dense, hybrid, lexical"),
+        (["отпуск", "--status", "Забыт"], "No act has the status"),
         (["отпуск", "--k", "0"], "from 1"),
         ([" "], "empty"),
     ],
@@ -66,3 +67,15 @@ def test_every_problem_of_a_query_file_is_listed(tmp_path):
 def test_bad_arguments_are_refused_with_their_cause(arguments, cause):
     with pytest.raises(Refused, match=cause):
         call_command("search", *arguments)
+
+
+def test_the_command_filters_by_requisites_typed_in_any_case(store, capsys):
+    load(
+        [
+            act("1", "Срок отпуска.", type="Закон", adopted="2001-01-01"),
+            act("2", "Срок отпуска.", type="Закон", adopted="2020-01-01"),
+            act("3", "Срок отпуска.", type="Указ", adopted="2020-01-01"),
+        ]
+    )
+    call_command("search", "отпуск", "--type", "закон", "--since", "2010-01-01", "--format", "json")
+    assert [hit["id"] for hit in json.loads(capsys.readouterr().out)["queries"][0]["hits"]] == ["2"]
