@@ -18,7 +18,7 @@ EXPLAINING = 6  # legal terms and corrected words that the models read after the
 
 class Settings(lexical.Settings, dense.Settings):
     dense_ru = lexical.weight(_("Weight of meaning against words, in Russian"), 0.5)
-    dense_ky = lexical.weight(_("Weight of meaning against words, in Kyrgyz"), 0.5)
+    dense_ky = lexical.weight(_("Weight of meaning against words, in Kyrgyz"), 0.3)
     fusion_k = forms.IntegerField(
         label=_("The constant k of the fusion"), initial=60, min_value=0, max_value=1000
     )

@@ -46,7 +46,8 @@ def test_needs_are_still_compared_by_their_words_while_search_is_down(spare):
 
 def test_with_the_extra_a_translation_is_a_twin_though_no_act_answers_it(people, neural):
     loading.encoder(loading.ENCODER)
-    russian, kyrgyz = people.new_set(quotas={"ru": 1, "ky": 1}).slots.order_by("-language")
+    slots = people.new_set(quotas={"ru": 1, "ky": 1}).slots
+    russian, kyrgyz = slots.get(language="ru"), slots.get(language="ky")
     people.draft(russian, "Как получить паспорт Кыргызстана?")
     assert found(kyrgyz, "Кыргызстандын паспортун кантип алам?") == ["ru-01"]
     assert found(kyrgyz, "Жайыт үчүн канча төлөйм?") == []
