@@ -19,7 +19,9 @@ def speed_up(model: Any, *, first_token_only: bool) -> None:
     """Replace the forward pass of a transformers model. Any other architecture keeps its own."""
     bert, config = model.base_model, model.config
     positions = getattr(config, "position_embedding_type", "absolute")
-    if config.model_type not in FAMILIES or config.is_decoder or positions != "absolute":
+    if config.model_type not in FAMILIES or config.is_decoder:
+        return
+    if (positions, config.hidden_act) != ("absolute", "gelu"):
         return
     dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
     layers = [Layer(layer.to(dtype), config.num_attention_heads) for layer in bert.encoder.layer]
@@ -53,10 +55,9 @@ class Layer:
             torch.cat([part.bias * scale for part, scale in scaled]),
         )
         self.mix, self.widen, self.narrow = (
-            _linear(part.dense.weight, part.dense.bias)
+            _linear(part.dense.weight, part.dense.bias, gelu=part is layer.intermediate)
             for part in (layer.attention.output, layer.intermediate, layer.output)
         )
-        self.activate = layer.intermediate.intermediate_act_fn
         self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
     def __call__(self, tokens: Tensor, lengths: list[int], first_only: bool) -> Tensor:
@@ -73,13 +74,15 @@ class Layer:
             rows = slice(n, n + 1) if first_only else slice(start, start + length)
             attended[rows] = (scores.softmax(-1) @ values)[:, :length].transpose(0, 1)
         tokens = self.norms[0](self.mix(attended.flatten(1)).add_(tokens))
-        return self.norms[1](self.narrow(self.activate(self.widen(tokens))).add_(tokens))
+        return self.norms[1](self.narrow(self.widen(tokens)).add_(tokens))
 
 
-def _linear(weight: Tensor, bias: Tensor) -> Any:
+def _linear(weight: Tensor, bias: Tensor, gelu: bool = False) -> Any:
     weight, bias = weight.detach(), bias.detach()
     if weight.dtype != torch.bfloat16:
-        return lambda rows: functional.linear(rows, weight, bias)
+        activate = functional.gelu if gelu else lambda rows: rows
+        return lambda rows: activate(functional.linear(rows, weight, bias))
     # Laid out once in oneDNN's own order, as torch.compile would; `linear` does that again at every call.
     packed = torch.ops.mkldnn._reorder_linear_weight(weight, 512)
-    return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, packed, bias, "none", [], "")
+    then: tuple = ("gelu", [], "none") if gelu else ("none", [], "")
+    return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, packed, bias, *then)

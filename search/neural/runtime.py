@@ -1,4 +1,4 @@
-"""Running sentence-transformers' models: on a GPU if there is one, and else a short batch on each core."""
+"""Running sentence-transformers' models: on a GPU if there is one, and else a batch on each core."""
 
 import hashlib
 import threading
@@ -18,11 +18,12 @@ from search.neural import packed, windows
 WINDOW = 256  # tokens, if the model takes so many
 PAIR = 384  # the same for a query together with a window
 SPARE = 8  # tokens kept for the model's own, and for a word that is split anew at a window's edge
-BATCH = {"cpu": 2_500, "gpu": 50_000}  # characters; a CPU is fastest while a batch fits its cache
+CPU_BATCH, GPU_BATCH = 10_000, 50_000  # characters
+CORES = torch.get_num_threads()
 
 logging.disable_progress_bar()
 # Cores that each take a batch of their own never wait for one another, as those that share one do.
-_cores = ThreadPoolExecutor(torch.get_num_threads(), "model", torch.set_num_threads, (1,))
+_cores = ThreadPoolExecutor(CORES, "model", torch.set_num_threads, (1,))
 
 
 class Model:
@@ -48,7 +49,8 @@ class Model:
 
         order = sorted(range(len(inputs)), key=lambda n: -sizes[n])
         on_cpu = self.device.type == "cpu"
-        batches = _batches(order, sizes, BATCH["cpu" if on_cpu else "gpu"])
+        # A small task is cut finer, or one core would finish it alone.
+        batches = _batches(order, sizes, min(CPU_BATCH, sum(sizes) // (2 * CORES)) if on_cpu else GPU_BATCH)
         outputs = _cores.map(forward, batches) if on_cpu else map(forward, batches)
         return torch.cat(list(outputs)).numpy()[np.argsort(order)]
 
