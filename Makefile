@@ -45,7 +45,7 @@ bench-search: .venv/dev.stamp .venv/neural.stamp
 
 lock: | $(BIN)/pip
 	$(INSTALL) uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
 		--output-file constraints.txt $(ARGS) pyproject.toml
 
 # msgmerge fills a new string with the translation of a similar one, so msgattrib empties those guesses.

@@ -52,7 +52,8 @@ class RecordForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         for name, field in self.fields.items():
             # In a table's row Django prints no label. A related field's widget is inside a wrapper.
-            getattr(field.widget, "widget", field.widget).attrs["aria-label"] = field.label
+            widget: Any = getattr(field.widget, "widget", field.widget)
+            widget.attrs["aria-label"] = field.label
             field.show_hidden_initial = not self.instance._state.adding and name in self.initial
 
     def clean(self) -> dict[str, Any] | None:
