@@ -101,12 +101,12 @@ def set_active(actor: User | None, system: System, active: bool) -> None:
 
 
 @transaction.atomic
-def enlist_hybrid() -> None:
-    """Let `hybrid` fill pools once it can answer, unless that was ever decided before."""
-    version = named("hybrid")
+def enlist(name: str) -> None:
+    """Let a built-in system fill pools once it has its vectors, unless that was ever decided before."""
+    version = named(name)
     audit.lock(audit.SITE)
     decisions = (_ENLISTED, "system.activated", "system.deactivated", "system.made_current")
-    decided = AuditEvent.objects.filter(chain=audit.SITE, subject="system:hybrid", action__in=decisions)
+    decided = AuditEvent.objects.filter(chain=audit.SITE, subject=f"system:{name}", action__in=decisions)
     if not (decided.exists() or upkeep.lacks_vectors(version)):
         System.objects.filter(pk=version.system_id).update(is_active=True)
         _record(None, _ENLISTED, version.system, {"is_active": False}, {"is_active": True})

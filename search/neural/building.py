@@ -47,8 +47,10 @@ def build(progress: jobs.Progress, force: bool) -> None:
             except SearchFailed as failure:
                 failed[model] = failure
         _drop_unused(encoders)
-    if systems.named("hybrid").config.get("reranker") not in failed:
-        systems.enlist_hybrid()
+    # Both, because the fusion favours words, and a pool also needs what only meaning finds.
+    for name in ("dense", "hybrid"):
+        if systems.named(name).config.get("reranker") not in failed:
+            systems.enlist(name)
     if failed:
         raise SearchFailed(*dict.fromkeys(map(str, failed.values())))
 

@@ -111,12 +111,22 @@ def test_hybrid_joins_the_pools_once_and_not_as_a_persons_change(store, neural):
     start = timezone.now()
     load(ACTS)
     embed()
-    assert (pooling(), systems.current().system.name) == (["hybrid", "lexical"], "lexical")
-    assert AuditEvent.objects.filter(action="system.enlisted").count() == 1
+    assert (pooling(), systems.current().system.name) == (["dense", "hybrid", "lexical"], "lexical")
+    assert AuditEvent.objects.filter(action="system.enlisted").count() == 2
     assert systems.changes_since(start) == []
     systems.set_active(None, systems.named("hybrid").system, False)
     embed(force=True)
-    assert pooling() == ["lexical"]
+    assert pooling() == ["dense", "lexical"]
+
+
+def test_a_pool_gets_an_act_that_shares_no_word_with_the_query(people, neural):
+    load(ACTS)
+    embed()
+    slot = people.new_set(pool_depth=1).slots.get(language="ru")
+    assert found("lexical", "staff vacation") == []
+    with jobs.inline():
+        query = people.lock(slot, "staff vacation")
+    assert "labour" in query.candidates.values_list("code", flat=True)
 
 
 def test_a_new_model_is_built_on_saving_and_a_bad_one_harms_no_other(store, neural, tmp_path):
@@ -124,7 +134,7 @@ def test_a_new_model_is_built_on_saving_and_a_bad_one_harms_no_other(store, neur
     with jobs.inline():
         systems.save(None, "mine", "dense", {"encoder": str(tmp_path)})
     assert f"The model {tmp_path} could not be loaded" in Job.objects.get(kind="embed").error
-    assert pooling() == ["hybrid", "lexical"]
+    assert pooling() == ["dense", "hybrid", "lexical"]
 
 
 @pytest.mark.server_only
