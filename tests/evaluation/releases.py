@@ -20,7 +20,7 @@ def approved(team, relevant=None, **fields):
 
 def freeze_and_hold(team, relevance_set):
     """Freeze, with the baseline's job kept from every worker: it is failed, and `run_baseline` retries it."""
-    with transaction.atomic():
+    with jobs.inline(), transaction.atomic():  # Inline sends no message, which could arrive after the retry.
         release = releases.freeze(team.admin, relevance_set, releases.next_number(relevance_set))
         Job.objects.filter(pk=release.baseline_job_id).update(state="failed", error="Held back.")
     return release
