@@ -101,7 +101,11 @@ class ApiToken(models.Model):
 
     user = models.ForeignKey(User, models.PROTECT, verbose_name=_("person"), related_name="tokens")
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    name = models.CharField(_("name"), max_length=100, blank=True)
+    can_write = models.BooleanField(_("may make changes"), default=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
+    # Null on tokens from before there was an expiry, which keep working.
+    expires_at = models.DateTimeField(_("expires"), null=True, editable=False)
     revoked_at = models.DateTimeField(_("revoked"), null=True, editable=False)
 
     class Meta:
@@ -110,3 +114,7 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user.username} #{self.pk}"
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()

@@ -14,6 +14,7 @@ class Job(models.Model):
         EMBED = "embed", _("Embedding")
         POOL = "pool", _("Search for candidates")
         BASELINE = "baseline", _("Baseline")
+        RUN = "run", _("Run")
         MAIL = "mail", _("E-mail message")
 
     class State(models.TextChoices):
