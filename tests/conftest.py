@@ -20,9 +20,18 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    other_mode = "embedded_only" if settings.DATABASE_URL else "server_only"
-    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other_mode)])
-    items[:] = [item for item in items if not item.get_closest_marker(other_mode)]
+    config.hook.pytest_deselected(items=[item for item in items if not _belongs_to_this_mode(item)])
+    items[:] = filter(_belongs_to_this_mode, items)
+
+
+def _belongs_to_this_mode(item):
+    """A test that uses no store would only repeat itself on the servers."""
+    if not settings.DATABASE_URL:
+        return not item.get_closest_marker("server_only")
+    has_store = {"_migrated", "installation"} & set(item.fixturenames)
+    return item.get_closest_marker("server_only") or (
+        has_store and not item.get_closest_marker("embedded_only")
+    )
 
 
 def pytest_sessionfinish(session):
