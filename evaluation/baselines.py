@@ -32,7 +32,7 @@ def compute(release: Release, progress: jobs.Progress) -> None:
     corpus, index = release.corpus_fingerprint, release.index_fingerprint
     try:
         report = running.evaluate(
-            release.version, corpus, index, _labels(release), measures.OF_ALL_VERDICTS, progress
+            release.version, corpus, index, _labels(release), measures.STANDARD, progress
         )
     except running.CorpusChanged as change:
         cure = _(

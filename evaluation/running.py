@@ -1,6 +1,6 @@
 """Searching every labelled query on one system and one corpus, and scoring what comes back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from core.errors import Refused
 from core.jobs import Progress
 from evaluation import scoring
-from evaluation.measures import Measure
 from evaluation.scoring import Labelled
 from search import aliases, indexing, retrieval
 from search.errors import SearchFailed
@@ -28,7 +27,7 @@ def evaluate(
     corpus_fingerprint: str,
     index_fingerprint: str,
     queries: Sequence[Labelled],
-    measures: Mapping[str, Measure],
+    names: Sequence[str],
     progress: Progress,
 ) -> dict[str, Any]:
     """The evaluation JSON of a whole run on exactly this corpus and index. Call it outside a transaction."""
@@ -46,7 +45,7 @@ def evaluate(
     labelled = {code for query in queries for code in query.grades}
     resolved = aliases.resolve(chain(labelled, *rankings.values()))
     renamed = {code: document for code, document in resolved.items() if code != document}
-    report = scoring.report(queries, rankings, measures, renamed, _lacking(labelled - renamed.keys()))
+    report = scoring.report(queries, rankings, names, renamed, _lacking(labelled - renamed.keys()))
     _require(indexing.state(), corpus_fingerprint, index_fingerprint)
     return {
         "system": version.describe(),

@@ -24,7 +24,7 @@ def test_a_freeze_has_the_worker_save_an_audited_baseline(team):
     run, job = baselines.of(release), Job.objects.get(pk=release.baseline_job_id)
     report = run.report()
     assert (job.state, job.done, job.total) == ("done", 2, 2)
-    assert report["overall"] == {"R@10": 1, "RR@10": 1, "Judged@10": 1}
+    assert report["overall"].items() >= {"R@10": 1, "RR@10": 1, "Judged@10": 1}.items()
     assert list(report["by_language"]) == ["ru", "ky"]
     assert report["queries"][0]["relevant"] == ["101"]
     assert run.results[1] == {

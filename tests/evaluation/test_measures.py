@@ -3,13 +3,13 @@ import pytrec_eval
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evaluation.measures import OF_ALL_VERDICTS
+from evaluation import measures
 
 CODES = st.integers(0, 24).map(str)
 
 
 def measured(ranking, grades):
-    return {name: measure(ranking, grades) for name, measure in OF_ALL_VERDICTS.items()}
+    return measures.values(ranking, grades, ["R@10", "RR@10", "Judged@10"])
 
 
 def trec_eval(ranking, grades, measure):

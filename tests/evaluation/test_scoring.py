@@ -1,19 +1,19 @@
 import pytest
 
 from evaluation import scoring
-from evaluation.measures import OF_ALL_VERDICTS
+from evaluation.measures import STANDARD
 from evaluation.scoring import Labelled
 
 
 def scored(grades, ranking, aliases=None, missing=()):
     queries = [Labelled("ru-01", "ru", "отпуск", grades)]
-    return scoring.report(queries, {"ru-01": ranking}, OF_ALL_VERDICTS, aliases or {}, missing)
+    return scoring.report(queries, {"ru-01": ranking}, STANDARD, aliases or {}, missing)
 
 
 def test_the_overall_mean_is_over_queries_and_not_over_languages():
     rankings = {"ru-01": ["a"], "ru-02": ["b", "a"], "ky-01": []}
     queries = [Labelled(slot, slot[:2], slot, {"a": 1}) for slot in rankings]
-    report = scoring.report(queries, rankings, OF_ALL_VERDICTS, {}, ())
+    report = scoring.report(queries, rankings, STANDARD, {}, ())
     assert [query["measures"]["RR@10"] for query in report["queries"]] == [1, 0.5, 0]
     assert {language: means["RR@10"] for language, means in report["by_language"].items()} == {
         "ru": 0.75,

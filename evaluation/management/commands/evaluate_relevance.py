@@ -48,7 +48,7 @@ class Command(StoreCommand):
                 Labelled(r.id, r.language, r.query, dict.fromkeys(r.relevant_document_codes, 1))
                 for r in records
             ],
-            measures.OF_RELEVANT,
+            measures.LEADING,
             progress=lambda done, total: None,
         )
         for query in report["queries"]:
