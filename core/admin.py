@@ -94,9 +94,9 @@ class LanguageAdmin(ServiceAdmin):
 @admin.register(ApiToken)
 class TokenAdmin(ReadOnlyAdmin):
     actions = ["revoke"]
-    fields = ["user", "created_at", "revoked_at"]
-    list_display = ["__str__", "user", "created_at", "revoked_at"]
-    list_filter = ["user"]
+    fields = ["user", "name", "can_write", "created_at", "expires_at", "revoked_at"]
+    list_display = ["__str__", *fields]
+    list_filter = ["user", "can_write"]
     list_select_related = ["user"]
 
     @admin.action(description=_("Revoke the selected tokens"))

@@ -3,7 +3,7 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 from django.views.i18n import set_language
 
-from core.views import operations, people
+from core.views import operations, people, tokens
 
 urlpatterns = [
     path("healthz", operations.healthz, name="healthz"),
@@ -18,6 +18,8 @@ urlpatterns = [
     path("invitations/<int:pk>/revoke/", people.revoke_invitation, name="revoke-invitation"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
     path("accounts/password/", people.password, name="password"),
+    path("accounts/tokens/", tokens.token_list, name="tokens"),
+    path("accounts/tokens/<int:pk>/revoke/", tokens.revoke_token, name="revoke-token"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("jobs/", operations.job_list, name="jobs"),
     path("jobs/<int:pk>/retry/", operations.retry_job, name="retry-job"),

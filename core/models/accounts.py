@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 # Names that every store starts with, or is likely to add; listed so that they are translated.
 LANGUAGE_NAMES = {"ru": gettext_noop("Russian"), "ky": gettext_noop("Kyrgyz"), "en": gettext_noop("English")}
+MAX_TOKEN_NAME = 100
 
 
 class Language(models.Model):
@@ -101,7 +102,7 @@ class ApiToken(models.Model):
 
     user = models.ForeignKey(User, models.PROTECT, verbose_name=_("person"), related_name="tokens")
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    name = models.CharField(_("name"), max_length=100, blank=True)
+    name = models.CharField(_("name"), max_length=MAX_TOKEN_NAME, blank=True)
     can_write = models.BooleanField(_("may make changes"), default=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     # Null on tokens from before there was an expiry, which keep working.

@@ -39,6 +39,7 @@ def prepare(team, wordings, answers):
         "my work": ("owner", "/"),
         "guide": ("owner", "/guide/"),
         "password": ("owner", "/accounts/password/"),
+        "tokens": ("owner", "/accounts/tokens/"),
         "new query": ("owner", slots[6].get_absolute_url()),
         "draft": ("owner", draft.get_absolute_url()),
         "workbench": ("owner", f"/queries/{pooled.pk}/judge/"),

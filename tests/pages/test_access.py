@@ -24,6 +24,7 @@ def pages(query):
         "/sets/laws/",
         "/sets/laws/releases/",
         "/accounts/password/",
+        "/accounts/tokens/",
     ]
     common += ["/sets/laws/relevance-set-v1.template.json", f"/read/{Fragment.objects.first().pk}/"]
     tuning = ["/systems/lexical/", "/new-system/lexical/", f"/read/{Fragment.objects.first().pk}/cutting/"]
@@ -46,6 +47,7 @@ def actions(query):
         "/corpus/rebuild/",
         "/corpus/upload/",
         "/invitations/1/revoke/",
+        "/accounts/tokens/1/revoke/",
         "/systems/lexical/switch/",
     ]
 

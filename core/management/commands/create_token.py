@@ -12,9 +12,16 @@ class Command(StoreCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("user", metavar="USER")
+        parser.add_argument("--name", default="", help="what the token is for")
+        parser.add_argument(
+            "--days", type=int, default=tokens.DEFAULT_DAYS, help="how long it lasts (default: %(default)s)"
+        )
+        parser.add_argument(
+            "--write", action="store_true", help="let it make changes; otherwise it only reads"
+        )
 
-    def handle(self, user: str, **options: Any) -> None:
+    def handle(self, user: str, name: str, days: int, write: bool, **options: Any) -> None:
         person = User.objects.filter(username=user, is_active=True).first()
         if not person:
             raise Refused(f"No active person has the username {user!r}.")
-        self.stdout.write(tokens.create(None, person))
+        self.stdout.write(tokens.create(None, person, name, days=days, can_write=write))
