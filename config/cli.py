@@ -5,10 +5,13 @@ import os
 import sys
 from importlib import import_module
 
-from config import home
 from core.errors import Refused
 
-STANDALONE = {"verify": "annotation.verification"}
+STANDALONE = {
+    "score": "evaluation.score_command",
+    "compare": "evaluation.compare_command",
+    "verify": "annotation.verification",
+}
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -28,6 +31,8 @@ def main(argv: list[str] | None = None) -> None:
 
 def _manage(argv: list[str]) -> None:
     if argv[1:2] == ["demo"]:
+        from config import home  # What it imports would add a fifth to a small `score`.
+
         home.set_demo_apart()
         os.environ["TARAZA_NEURAL"] = "false"  # The demo starts at once, and downloads nothing.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")

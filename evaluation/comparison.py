@@ -112,15 +112,15 @@ def _difference(
 
 
 def _verdict(cell: Difference) -> dict[str, Any]:
-    """`unconfirmed` marks the interval that leaves out zero while the corrected test does not agree."""
+    """The corrected test decides. `borderline` says that the interval, which is not corrected, disagrees."""
     low, high = cell["interval"] or (-1, 1)
     apart, significant = low > 0 or high < 0, cell["p_holm"] < ALPHA
     if not cell["wins"] and not cell["losses"]:
         verdict = "identical"
-    elif apart and significant:
-        verdict = "better" if low > 0 else "worse"
+    elif significant:
+        verdict = "better" if cell["difference"] > 0 else "worse"
     elif max(-low, high) < MARGIN and cell["wins"] + cell["ties"] + cell["losses"] >= ENOUGH:
         verdict = "no_difference"
     else:
         verdict = "too_few"
-    return {"verdict": verdict, "unconfirmed": apart and not significant}
+    return {"verdict": verdict, "borderline": apart != significant}

@@ -12,25 +12,25 @@ DRAWS = 2000
 Interval = tuple[float, float]
 
 
-def interval(values: Sequence[float]) -> Interval | None:
-    """The 95% interval of the mean of per-query values or gains. One query gives none."""
-    return intervals([values])[0]
+def interval(values: Sequence[float], scale: Interval | None = None) -> Interval | None:
+    """The 95% interval of the mean of per-query gains, or of values on a `scale`. One query gives none."""
+    return intervals([values], scale)[0]
 
 
 def intervals(samples: ArrayLike, scale: Interval | None = None) -> list[Interval | None]:
     """The interval of each of several samples of one size. No sample's depends on the others.
 
-    A Bayesian bootstrap with half a query added at each end. The plain bootstrap draws only what it saw, so
-    it is too sure of few, skewed or tied values; on zeros and ones this one is Jeffreys' interval.
+    A Bayesian bootstrap with half a query added at each end of the scale. The plain bootstrap draws only what
+    it saw, so it is too sure of few, skewed or tied values; on zeros and ones this one is Jeffreys' interval.
+    Gains have no set scale: theirs reaches as far as the largest of them, in both directions.
     """
     values = np.sort(np.asarray(samples, dtype=float))
     size = values.shape[1]
     if size < 2:
         return [None] * len(values)
-    low, high = values[:, :1], values[:, -1:]
-    if scale:  # Queries that all score alike do not show that the next one will.
-        low, high = np.where(low == high, scale[0], low), np.where(low == high, scale[1], high)
-    padded = np.hstack([low, values, high])
+    reach = np.abs(values).max(axis=1)
+    low, high = (np.full(len(values), end) for end in scale) if scale else (-reach, reach)
+    padded = np.column_stack([low, values, high])
 
     generator = np.random.default_rng(SEED)
     means = []
@@ -41,7 +41,7 @@ def intervals(samples: ArrayLike, scale: Interval | None = None) -> list[Interva
         # Each draw serves in both directions, so that swapping two runs mirrors their interval exactly.
         means += [weights @ padded.T, weights @ padded[:, ::-1].T]
     # Rounding hides the last bits, which vary with the processor.
-    lower, upper = np.quantile(np.vstack(means), [ALPHA / 2, 1 - ALPHA / 2], axis=0).round(9)
+    lower, upper = np.quantile(np.vstack(means), [ALPHA / 2, 1 - ALPHA / 2], axis=0).round(9) + 0.0
     centre = values.mean(axis=1).round(9)
     return list(zip(np.minimum(lower, centre).tolist(), np.maximum(upper, centre).tolist(), strict=True))
 

@@ -1,0 +1,96 @@
+"""The lines of TREC's files: what a sound one holds, and what to say of one that is not. No Django."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from math import isnan, nan
+
+from core.errors import Refused
+from core.files import text_of, unpacked
+
+RUN = "query Q0 document rank score tag"
+QRELS = "query 0 document grade"
+BEIR = "query document grade"
+MOST_PROBLEMS = 20
+
+
+class BadLine(ValueError):
+    pass
+
+
+def plain(content: bytes, name: str) -> bytes:
+    """The file as UTF-8. Most are ASCII, and can be too large to decode for nothing."""
+    content = unpacked(content, name)
+    if not content.isascii() or b"\0" in content:
+        # Files that were joined have byte order marks in the middle too.
+        content = text_of(content, name).replace("\ufeff", "").encode(errors="replace")
+        if b"\0" in content:
+            raise Refused(f"{name}: This is not a text file.")
+    return content
+
+
+def records(content: bytes, at_start: bool = True) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and fields, without blank lines, comments and a header."""
+    for number, line in enumerate(content.splitlines(), 1):
+        if (fields := line.decode().split()) and fields[0][0] != "#":
+            if not (at_start and _is_header(fields)):
+                yield number, fields
+            at_start = False
+
+
+def result(fields: list[str]) -> tuple[str, str, float]:
+    """A run's line. As in trec_eval, the rank and whatever follows the tag are ignored."""
+    if len(fields) < 6:
+        raise _misshapen(fields, RUN, "This looks like qrels, which come first." if len(fields) == 4 else "")
+    if len(fields) > 6 and (isnan(_number(fields[3])) or not isnan(_number(fields[5]))):
+        raise _misshapen(fields, RUN, "An id cannot hold a space.")
+    if isnan(score := _number(fields[4])):
+        raise _not_a("number", "score", fields[4])
+    return fields[0], fields[2], score
+
+
+def judgment(fields: list[str], layout: str) -> tuple[str, str, int]:
+    if len(fields) != layout.count(" ") + 1:
+        raise _misshapen(
+            fields, layout, "This looks like a run, which comes second." if len(fields) == 6 else ""
+        )
+    if not (grade := _number(fields[-1])).is_integer() or abs(grade) > 1e9:
+        raise _not_a("whole number of up to nine digits", "grade", fields[-1])
+    return fields[0], fields[-2], int(grade)
+
+
+def refusal(name: str, problems: Iterable[tuple[int, object]]) -> Refused:
+    listed = [f"{name}, line {number}: {problem}" for number, problem in islice(problems, MOST_PROBLEMS + 1)]
+    if len(listed) > MOST_PROBLEMS:
+        listed[-1] = f"{name}: There are more problems than these {MOST_PROBLEMS}."
+    return Refused(*listed)
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 60 else f"{text[:60]}…")
+
+
+def _is_header(fields: list[str]) -> bool:
+    return len(fields) in (3, 4, 6) and not any(map(str.isdigit, "".join(fields)))
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return nan
+
+
+def _misshapen(fields: list[str], layout: str, hint: str) -> BadLine:
+    if fields[0][0] in "{[":
+        hint = "This looks like JSON."
+    elif max(map("".join(fields).count, ",;|")) >= max(len(fields), 2):
+        hint = "Separate the fields with spaces or tabs."
+    return BadLine(f"Expected `{layout}`, and found {quoted(' '.join(fields))}. {hint}".rstrip())
+
+
+def _not_a(kind: str, field: str, text: str) -> BadLine:
+    hint = (
+        " Write a decimal point, not a comma." if re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", text) else ""
+    )
+    return BadLine(f"The {field} {quoted(text)} is not a {kind}.{hint}")
