@@ -6,10 +6,12 @@ UNPACKED_GZIP = 1024 * MEGABYTE  # A run of five million lines is about a quarte
 
 # Files of queries and labels
 QUERY_FILE = 32 * MEGABYTE  # of one file, and of what it holds if it is gzipped
-UNPACKED_ZIP = 128 * MEGABYTE  # A workbook is a zip file too.
-FILES = 20  # in one import, those inside a zip file included
-ROWS = 500_000
-COLUMNS = 200
-CELLS = 4_000_000  # of a sheet, counting the empty ones up to its last row and column
+FILES = 20  # in one import
+QUERIES = 20_000  # in one import
+ROWS = 500_000  # of a text file or a workbook
+CELLS = 4_000_000  # of either, counting the empty ones; also the values in a JSON file
 JSON_DEPTH = 32
+UNPACKED_WORKBOOK = 256 * MEGABYTE
+WORKBOOK_MEMORY = 1024 * MEGABYTE
+WORKBOOK_SECONDS = 20
 PROBLEMS = 200  # that a refusal lists; the rest are counted
