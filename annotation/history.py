@@ -22,6 +22,7 @@ ACTIONS = {
     "query.locked": _("Need locked"),
     "need.changed": _("Need changed"),
     "pool.proposals_added": _("Imported documents added to the pool"),
+    "pool.unjudged_added": _("Unjudged documents added for the next release"),
     "pool.searched": _("Search started"),
     "pool.search_finished": _("Search finished"),
     "pool.search_waived": _("Failed search waived"),

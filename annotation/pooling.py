@@ -1,5 +1,6 @@
 """Filling a query's pool: searches on every active system, and acts added by code."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from django.db import transaction
@@ -98,6 +99,30 @@ def add_document(actor: User, query: Query, revision: int, code_or_link: str) ->
     return candidate
 
 
+@transaction.atomic
+def add_unjudged(actor: User | None, tops: Mapping[Query, Mapping[str, int | None]]) -> list[int]:
+    """Pool what a run found, each code with its fragment. Returns how many each query gained, if any.
+
+    Neither the pools nor the history say which run that was. The caller has checked that this person may.
+    """
+    gains, returned = [], defaultdict(list)
+    for stale, fragments in tops.items():
+        query = steps.hold(stale)
+        steps.expect(query, None, *steps.LOCKED)
+        if new := _unpooled(query, fragments):
+            if problems := [problem for code in new for problem in screening.problems(code)]:
+                raise Refused(*(f"{query.slot}: {problem}" for problem in problems))
+            steps.back_to_owner(actor, query)
+            query.revealed = False  # A blind review stays blind for the new documents.
+            query.save()
+            gains.append(len(_merge(query, new)))
+            steps.record(actor, query, "pool.unjudged_added", after={"added": len(new)})
+            returned[query.slot.owner].append(query.slot)
+    for owner, slots in returned.items():
+        notices.tell(actor, [owner], notices.RETURNED, slots)
+    return gains
+
+
 def retrieve(search_id: int, version_id: int) -> None:
     """The job: run one search on one system, then merge what it found into the pool."""
     same = Retrieval.objects.filter(search=search_id, version=version_id)
@@ -160,10 +185,16 @@ def _pooled(query: Query) -> dict[str, str]:
     return {document: code for code, document in resolved.items()}
 
 
+def _unpooled(query: Query, fragments: Mapping[str, int | None]) -> dict[str, int | None]:
+    pooled = _pooled(query)
+    return {
+        code: fragments[given] for given, code in aliases.resolve(fragments).items() if code not in pooled
+    }
+
+
 def _merge(query: Query, fragments: Mapping[str, int | None], disputed: bool = False) -> list[Candidate]:
     """Add the documents that the pool lacks. Their place depends on the set's seed and the code alone."""
-    pooled = _pooled(query)
-    new = {code: fragments[given] for given, code in aliases.resolve(fragments).items() if code not in pooled}
+    new = _unpooled(query, fragments)
     shuffle = {code: digest([query.set.seed, query.wording_key, code])[:16] for code in new}
     return Candidate.objects.bulk_create(
         Candidate(query=query, code=code, shuffle=shuffle[code], fragment_id=new[code], disputed=disputed)

@@ -11,15 +11,15 @@ from search.models import Edition, Fragment
 MAX_KEY_TERM_SOURCES = 10
 
 
-def editions(query: Query, codes: Iterable[str]) -> dict[str, Edition]:
-    """Each code's latest edition, in the query's language if there is one. A missing act has no entry."""
+def editions(language: str, codes: Iterable[str]) -> dict[str, Edition]:
+    """Each code's latest edition, in this language if there is one. A missing act has no entry."""
     resolved = aliases.resolve(codes)
     latest = Edition.objects.filter(document__code__in=resolved.values(), is_latest=True)
     by_document = defaultdict(list)
     for edition in latest.select_related("document").order_by("-language"):
         by_document[edition.document.code].append(edition)
     return {
-        code: max(by_document[document], key=lambda edition: edition.language == query.language)
+        code: max(by_document[document], key=lambda edition: edition.language == language)
         for code, document in resolved.items()
         if by_document[document]
     }
@@ -46,7 +46,7 @@ def contradicts(query: Query, edition: Edition) -> bool:
 def key_terms(file: dossier.Dossier) -> str:
     """What to search for next, from the cited or best articles of the relevant documents."""
     relevant = file.relevant[:MAX_KEY_TERM_SOURCES]
-    shelf = editions(file.query, (candidate.code for candidate in relevant))
+    shelf = editions(file.query.language, (candidate.code for candidate in relevant))
     fragments = []
     for candidate in relevant:
         judgment = candidate.judgment(Judgment.Role.OWNER)

@@ -35,5 +35,6 @@ def submit(request: HttpRequest, form: Form, step: Callable[[], str]) -> HttpRes
     return HttpResponseRedirect(location) if location else None
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
+def posted(request: HttpRequest, button: str = "") -> QueryDict | None:
+    """On a page of several forms, `button` is the name of the one that sends this form."""
+    return request.POST if request.method == "POST" and (not button or button in request.POST) else None

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from core.admin_site import ReadOnlyAdmin
 from evaluation.models import Run
 
-COLUMNS = ("release", "version", "is_baseline", "created_at")
+COLUMNS = ("release", "version", "name", "is_baseline", "created_at")
 
 
 @admin.register(Run)
@@ -21,7 +21,9 @@ class RunAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("figures"))
     def figures(self, run: Run) -> str:
-        return ", ".join(f"{name} {value:.3f}" for name, value in run.report()["overall"].items())
+        return ", ".join(f"{name} {value:.3f}" for name, value in (run.means["overall"] or {}).items())
 
     def trail(self, run: Run) -> dict[str, str]:
+        if not run.is_baseline:
+            return {"subject": f"run:{run.pk}"}
         return {"chain__name__exact": run.release.set.chain, "subject": run.release.subject}

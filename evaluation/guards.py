@@ -1,5 +1,5 @@
 from core.triggers import Guard, immutable
-from evaluation.models import Run
+from evaluation.models import Run, Trace
 
 HAS_BASELINE = "EXISTS (SELECT 1 FROM evaluation_run WHERE release_id = NEW.release_id AND is_baseline)"
 AS_FROZEN = """EXISTS (
@@ -8,6 +8,7 @@ AS_FROZEN = """EXISTS (
 
 GUARDS = [
     *immutable(Run, "A run is never changed or deleted."),
+    *immutable(Trace, "A run is never changed or deleted."),
     # The unique constraint alone would let SQLite's INSERT OR REPLACE swap the baseline.
     Guard(Run, "INSERT", "A release has only one baseline.", f"NEW.is_baseline AND {HAS_BASELINE}"),
     Guard(

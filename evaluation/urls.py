@@ -1,5 +1,13 @@
 from django.urls import path
 
-from evaluation import views
+from evaluation.views import comparisons, releases, runs
 
-urlpatterns = [path("sets/<slug:slug>/releases/<int:number>/", views.release, name="release")]
+RELEASE = "sets/<slug:slug>/releases/<int:number>/"
+
+urlpatterns = [
+    path(RELEASE, releases.release, name="release"),
+    path(f"{RELEASE}runs/<int:pk>/", runs.run, name="run"),
+    path(f"{RELEASE}runs/<int:pk>/tuning/", runs.tune, name="tuning"),
+    path(f"{RELEASE}compare/", comparisons.compare, name="compare"),
+    path(f"{RELEASE}queries/<slug:slot>/", comparisons.query, name="released-query"),
+]

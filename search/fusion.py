@@ -5,6 +5,12 @@ from collections.abc import Sequence
 
 from search.ranking import Match
 
+EQUAL = 1  # the weight of words, against which that of meaning is set
+
+
+def of_retrievers(lexical: Sequence[Match], dense: Sequence[Match], weight: float, k: float) -> list[Match]:
+    return reciprocal_rank([(EQUAL, lexical), (weight, dense)], k)
+
 
 def reciprocal_rank(rankings: Sequence[tuple[float, Sequence[Match]]], k: float = 60) -> list[Match]:
     """Reciprocal Rank Fusion of (weight, ranking) pairs. Ties keep the order in which units first appear.

@@ -45,6 +45,11 @@ def named(name: str) -> SystemVersion:
     return versions[name]
 
 
+def name_problems(name: str) -> list[str]:
+    message = _("A system's name has up to 50 Latin letters, digits, hyphens or underscores.")
+    return [] if _NAME.fullmatch(name) else [message]
+
+
 @transaction.atomic
 def save(actor: User | None, name: str, kind: str, config: dict[str, Any]) -> SystemVersion:
     """Create a system, or its next version. Settings left out of `config` take their defaults.
@@ -52,8 +57,8 @@ def save(actor: User | None, name: str, kind: str, config: dict[str, Any]) -> Sy
     Saving what the latest version already holds makes none.
     """
     require_engineer(actor)
-    if not _NAME.fullmatch(name):
-        raise Refused(_("A system's name has up to 50 Latin letters, digits, hyphens or underscores."))
+    if problems := name_problems(name):
+        raise Refused(*problems)
     if kind not in SystemVersion.Kind.values:
         raise Refused(_("There is no kind of system called “%(kind)s”.") % {"kind": kind})
     config = kinds.get(kind).Settings.checked(config).config

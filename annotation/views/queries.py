@@ -82,7 +82,7 @@ def _show(request: Request, query: Query, refused: Step | None = None) -> HttpRe
 
 def _verdicts(file: dossier.Dossier, role: str) -> dict[str, Any]:
     query = file.query
-    editions = shelf.editions(query, (candidate.code for candidate in file.candidates))
+    editions = shelf.editions(query.language, (candidate.code for candidate in file.candidates))
     threads = defaultdict(list)
     for comment in query.comments.select_related("author"):
         threads[comment.candidate_id].append(comment)

@@ -119,7 +119,7 @@ def _candidate(pk: int) -> QuerySet[Candidate]:
 
 
 def _card(query: Query, candidate: Candidate) -> dict[str, Any]:
-    edition = shelf.editions(query, [candidate.code]).get(candidate.code)
+    edition = shelf.editions(query.language, [candidate.code]).get(candidate.code)
     if not edition:
         return {"candidate": candidate}
     position = shelf.opening(query, candidate, edition).position
@@ -138,7 +138,7 @@ def _pool(user: User, query: Query) -> dict[str, Any]:
     role = role_in(user, query)
     editable = bool(role) and (query.under_review or (role, query.state) == (Role.OWNER, Query.State.JUDGING))
     sees = policy.sees_verdicts(user, query)
-    editions = shelf.editions(query, (candidate.code for candidate in file.candidates))
+    editions = shelf.editions(query.language, (candidate.code for candidate in file.candidates))
 
     def item(candidate: Candidate) -> dict[str, Any]:
         other = candidate.judgment(Role.REVIEWER if role == Role.OWNER else Role.OWNER)

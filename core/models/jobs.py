@@ -15,6 +15,7 @@ class Job(models.Model):
         POOL = "pool", _("Search for candidates")
         BASELINE = "baseline", _("Baseline")
         RUN = "run", _("Run")
+        TUNE = "tune", _("Tuning")
         MAIL = "mail", _("E-mail message")
 
     class State(models.TextChoices):

@@ -34,12 +34,11 @@ def rank(config: Mapping[str, Any], question: Question) -> Ranking:
     text = dense.readable(_explained(question.text, by_words))
     by_meaning = dense.search(config["encoder"], replace(deep, text=text))
 
-    weights = (1, config.get(f"dense_{by_words.language}", 1))
-    rankings = (by_words.stages["lexical"], by_meaning.matches)
+    weight = config.get(weight_name(by_words.language), fusion.EQUAL)
 
     def fuse(depth: int) -> list[Match]:
-        tops = [(weight, ranking[:depth]) for weight, ranking in zip(weights, rankings, strict=True)]
-        return fusion.reciprocal_rank(tops, config["fusion_k"])
+        tops = by_words.stages["lexical"][:depth], by_meaning.matches[:depth]
+        return fusion.of_retrievers(*tops, weight, config["fusion_k"])
 
     fused = fuse(FUSED)
     short = fused[: config["short_list"]]
@@ -47,6 +46,10 @@ def rank(config: Mapping[str, Any], question: Question) -> Ranking:
     stages = {**by_words.stages, "dense": by_meaning.matches, "fused": fused, "reranked": reranked}
     matches = fusion.in_turn(by_words.stages["named"], reranked, fused, fuse(deep.k))
     return replace(by_words, matches=matches[: question.k], stages=stages)
+
+
+def weight_name(language: str) -> str:
+    return f"dense_{language}"
 
 
 def _explained(text: str, by_words: Ranking) -> str:

@@ -3,6 +3,7 @@
 from annotation import assignment, drafting, judging, review
 from core import invitations
 from core.models import Invitation, Language
+from evaluation import runs
 from search.models import Fragment
 from tests.team import fresh
 
@@ -15,7 +16,9 @@ def prepare(team, wordings, answers):
     review.reopen(team.admin, query, query.revision, "Нашёлся ещё один акт.")
     query = team.submit(query, answers[:2])
     approved = team.sign(team.agree(team.judge(team.reviewer, query, answers[1], "relevant")))
-    team.freeze(done)
+    release = team.freeze(done)
+    run = runs.upload(None, release, "mine", {"ru-01": [answers[2], answers[0]]})
+    both = f"?run={release.runs.first().pk}&run={run.pk}"
 
     slots = list(team.new_set("laws", {"ru": 6, "ky": 4}).slots.all())
     assignment.balance(team.admin, slots[-2:])
@@ -59,8 +62,13 @@ def prepare(team, wordings, answers):
         "freeze": ("admin", "/sets/laws/releases/"),
         "releases": ("admin", "/sets/done/releases/"),
         "release": ("admin", "/sets/done/releases/2/"),
+        "run": ("admin", run.get_absolute_url()),
+        "comparison": ("admin", f"/sets/done/releases/2/compare/{both}"),
+        "rankings": ("admin", f"/sets/done/releases/2/queries/ru-01/{both}"),
+        "tuning": ("admin", f"{run.get_absolute_url()}tuning/"),
         "history": ("admin", "/sets/laws/history/"),
         "settings": ("admin", "/sets/laws/settings/"),
+        "import": ("admin", "/sets/laws/import/"),
         "people": ("admin", "/people/"),
         "corpus": ("admin", "/corpus/"),
         "search": ("admin", "/search/"),

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from core import audit
+from core import audit, jobs
 from core.canonical import sha256
-from core.errors import Conflict, Forbidden, Refused
+from core.errors import Conflict, Refused
 from core.models import AuditChain, AuditEvent, Job
 from evaluation import baselines
 from search import indexing, systems
@@ -117,10 +117,8 @@ def test_a_failed_search_is_no_zero_and_an_engineer_can_retry(team):
 
     indexing.request_rebuild(team.engineer)
     settle()
-    with pytest.raises(Forbidden):
-        baselines.retry(team.owner, release)
-    baselines.retry(team.engineer, release)
+    jobs.retry(team.engineer, job)
     settle()
     assert baselines.of(release).report()["overall"]["R@10"] == 1
     with pytest.raises(Conflict):
-        baselines.retry(team.admin, release)
+        jobs.retry(team.admin, job)

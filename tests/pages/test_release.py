@@ -10,11 +10,12 @@ from tests.team import WORDINGS
 
 def test_a_release_shows_its_baseline_and_every_download_works(engineer, release):
     page = engineer.open(release)
-    assert "All 1.000 1.000 1.000" in page.text
-    assert all(wording in page.text for wording in WORDINGS.values())
+    assert "Baseline 1.000 1.000 1.000" in page.text
+    assert all(wording in engineer.open(release.runs.get()).text for wording in WORDINGS.values())
     links = [href for href in page.attribute("href") if href.startswith("/api/v1/sets/")]
     downloads = [engineer.client.get(link) for link in links]
-    assert [download.status_code for download in downloads] == [200] * 6
+    assert [download.status_code for download in downloads] == [200] * len(links)
+    assert len(links) > 6
     assert hashlib.sha256(downloads[0].content).hexdigest() in page.text
 
 
@@ -36,5 +37,5 @@ def test_a_failed_baseline_shows_its_error_and_is_retried_from_the_page(team, en
     assert "Retry once the search works" in page.text
     indexing.request_rebuild(None)
     retried = page.press("Retry")
-    assert (retried.url, "All 1.000" in retried.text) == (page.url, True)
+    assert (retried.url, "All (2) 1.000" in retried.text) == (page.url, True)
     assert Job.objects.get(kind="baseline").state == "done"

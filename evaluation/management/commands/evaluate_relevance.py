@@ -10,7 +10,7 @@ from core.canonical import readable_json
 from core.commands import StoreCommand
 from core.errors import Refused
 from core.files import read_file
-from evaluation import measures, running
+from evaluation import assessing, measures, running
 from evaluation.scoring import Labelled
 from search import indexing, systems
 from search.language import language_code
@@ -40,17 +40,14 @@ class Command(StoreCommand):
     def handle(self, records: list[Record], system: str | None, **options: Any) -> None:
         version = systems.current() if system is None else systems.named(system)
         index = indexing.state()
-        report = running.evaluate(
-            version,
-            index.corpus_fingerprint,
-            index.index_fingerprint,
-            [
-                Labelled(r.id, r.language, r.query, dict.fromkeys(r.relevant_document_codes, 1))
-                for r in records
-            ],
-            measures.LEADING,
-            progress=lambda done, total: None,
-        )
+        fingerprints = {key: getattr(index, key) for key in ("corpus_fingerprint", "index_fingerprint")}
+        queries = [
+            Labelled(r.id, r.language, r.query, dict.fromkeys(r.relevant_document_codes, 1)) for r in records
+        ]
+        with running.on_corpus(**fingerprints):
+            answers = running.search(version, queries, progress=lambda done, total: None)
+            scored = assessing.assess(queries, answers, measures.LEADING)
+        report = {"system": version.describe(), **fingerprints, **scored}
         for query in report["queries"]:
             for code in query["missing_codes"]:
                 self.stderr.write(

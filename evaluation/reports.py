@@ -1,0 +1,30 @@
+"""A run or a comparison as one HTML file, which needs no server, script or other file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+
+from annotation.models import Release
+from evaluation import presenting
+from evaluation.models import Run
+
+SHEETS = ("base", "pages", "lab")
+
+
+def of_run(run: Run) -> str:
+    return _render(run.release, presenting.run(run))
+
+
+def of_comparison(runs: Sequence[Run]) -> str:
+    return _render(runs[0].release, presenting.comparison(runs))
+
+
+def _render(release: Release, context: dict[str, Any]) -> str:
+    styles = "".join(Path(str(finders.find(f"taraza/{name}.css"))).read_text("utf-8") for name in SHEETS)
+    return render_to_string(
+        "evaluation/report.html", {**context, "release": release, "styles": mark_safe(styles)}
+    )

@@ -1,0 +1,81 @@
+"""Saving a run, and reading one back."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from django.db import transaction
+
+from core import audit
+from core.canonical import readable_json, sha256
+from evaluation import assessing, diagnosis
+from evaluation.diagnosis import Answer
+from evaluation.models import Run, Trace
+from evaluation.scoring import Labelled
+
+
+def fill(run: Run, queries: Sequence[Labelled], answers: Mapping[str, Answer]) -> None:
+    """Score a run that is not saved yet."""
+    report = assessing.assess(queries, answers)
+    heading = {
+        "set": run.release.set.slug,
+        "release": run.release.number,
+        "system": run.system,
+        "corpus_fingerprint": run.corpus_fingerprint,
+        "index_fingerprint": run.index_fingerprint,
+        "latency_ms": diagnosis.latency(answers.values()),
+    }
+    run.content = readable_json({**heading, **report}).encode()
+    run.means = {key: report[key] for key in ("overall", "by_language")}
+    run.complete = not report["unsearched"]
+    run.results = [
+        {key: query[key] for key in ("id", "language", "query", "ranking")} for query in report["queries"]
+    ]
+
+
+@transaction.atomic
+def save(run: Run, answers: Mapping[str, Answer]) -> Run:
+    """Returns the stored run: an earlier one, if a worker that was given up for lost got there first.
+
+    Only a baseline is an event of the set. Judges read that, and must not learn whose holes they fill.
+    """
+    release = run.release
+    chain = release.set.chain if run.is_baseline else audit.SITE
+    audit.lock(chain)
+    same = {"is_baseline": True} if run.is_baseline else {"ticket": run.ticket}
+    if stored := release.runs.filter(**same).first():
+        return stored
+    run.save()
+    Trace.objects.bulk_create(
+        Trace(
+            run=run, slot=slot, content=json.dumps({k: v for k, v in vars(answer).items() if k != "ranking"})
+        )
+        for slot, answer in answers.items()
+        if run.version
+    )
+    after = {"release": release.number, "sha256": sha256(bytes(run.content))}
+    if run.is_baseline:
+        audit.record(chain, None, "baseline.saved", release.subject, after=after)
+    else:
+        about = {"set": release.set.slug, "system": run.title, "origin": run.origin_id}
+        audit.record(chain, run.actor, "run.saved", f"run:{run.pk}", after=after | about)
+    return run
+
+
+def answers(run: Run, slots: Collection[str] | None = None) -> dict[str, Answer]:
+    traces = run.traces.all() if slots is None else run.traces.filter(slot__in=slots)
+    details = dict(traces.values_list("slot", "content"))
+    return {
+        query["id"]: Answer(query["ranking"], **json.loads(details.get(query["id"], "{}")))
+        for query in run.results
+        if slots is None or query["id"] in slots
+    }
+
+
+def report(run: Run) -> dict[str, Any]:
+    """The evaluation JSON. A baseline that was stored with three measures gets the rest from its rankings."""
+    stored = run.report()
+    if "unsearched" in stored:
+        return stored
+    fuller = assessing.assess(assessing.labels(run.release), answers(run), renamed=stored["aliases"])
+    return {**stored, **fuller, "latency_ms": None}
