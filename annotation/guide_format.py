@@ -7,8 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from annotation.exchange import json_text, letters
+from core import limits
 from core.canonical import readable_json, sha256
 from core.errors import Refused
+from core.files import text_of
+from core.translation import gettext as _
 from search.analysis import normalise
 from search.language import language_code
 
@@ -16,15 +20,21 @@ FIELDS = ("id", "language", "query", "relevant_document_codes")
 DEFAULT_QUOTAS = {"ru": 25, "ky": 25}
 
 _ID = re.compile(r"([a-z]{2,3})-(0[1-9]|[1-9][0-9]{1,4})")
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(//[^\n]*|#[^\n]*|/\*.*?\*/)', re.DOTALL)
+# Nothing here can fail once it has begun, so an unclosed string or comment is not scanned again and again.
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|(//[^\n]*|#[^\n]*|/\*.*?(?:\*/|\Z))', re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Record:
+    """The guide's four fields, and what other formats add. Only those may leave the id or language empty."""
+
     id: str
     language: str
     query: str
     relevant_document_codes: list[str]
+    need: str = ""
+    place: str = field(default="", compare=False)  # in its file
+    guessed: bool = False  # The language is only the likeliest.
 
 
 @dataclass
@@ -34,6 +44,7 @@ class GuideFile:
     records: list[Record] = field(default_factory=list)
     envelope: str = ""  # JSON: the key of the records, and the object around them
     faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what a person should know, but stops no import
 
 
 def slot_id(language: str, number: int) -> str:
@@ -51,33 +62,45 @@ def wording_key(wording: str) -> str:
 
 
 def write(records: Sequence[Record], envelope: str = "") -> bytes:
-    content: Any = [vars(record) for record in records]
+    content: Any = [{name: getattr(record, name) for name in FIELDS} for record in records]
     if envelope:
         key, around = json.loads(envelope)
         content = {**around, key: content}
     return readable_json(content).encode()
 
 
-def read(data: bytes) -> GuideFile:
-    """Read a filled or unfilled file. Raises only where no record can be read at all."""
+def read(data: bytes, name: str = "file") -> GuideFile:
+    return read_text(text_of(data, name))
+
+
+def read_text(text: str, *, quote_codes: bool = True) -> GuideFile:
+    """Read a filled or unfilled file. Raises only where no record can be read at all.
+
+    Without `quote_codes` a fault names a code by its position, and so may be shown to a judge.
+    """
     file = GuideFile()
-    content = _parse(data, file.faults)
+    content = _parse(text, file.faults)
     if isinstance(content, dict):
         keys = [key for key, value in content.items() if isinstance(value, list) and dict in map(type, value)]
         if len(keys) == 1:
             file.envelope = json.dumps([keys[0], {**content, keys[0]: []}])
             content = content[keys[0]]
     if not isinstance(content, list):
-        raise Refused(
-            *file.faults, "The file must be a list of records, or an object that holds one such list."
-        )
+        problem = _("The file must be a list of records, or an object that holds one such list.")
+        raise Refused(*file.faults, problem)
+    if len(content) > limits.QUERIES:
+        raise too_many_queries()
     for position, item in enumerate(content, 1):
         faults: list[str] = []
-        record = _record(item, faults)
+        record = _record(item, faults, quote_codes)
         file.records.append(record)
         file.faults += [f"{place(position, record)}: {fault}" for fault in faults]
-    file.faults += _repeats(file.records)
+    file.faults += [*_repeats(file.records), *_lost_letters(file.records)]
     return file
+
+
+def too_many_queries() -> Refused:
+    return Refused(_("One import takes at most %(limit)d queries.") % {"limit": limits.QUERIES})
 
 
 def unfinished(records: Sequence[Record], quotas: Mapping[str, int]) -> Iterator[str]:
@@ -102,77 +125,85 @@ def unfinished(records: Sequence[Record], quotas: Mapping[str, int]) -> Iterator
 
 
 def place(position: int, record: Record) -> str:
-    return f"record {position} ({record.id})" if parse_slot_id(record.id) else f"record {position}"
+    numbered = record.place or _("record %(number)d") % {"number": position}
+    return f"{numbered} ({record.id})" if parse_slot_id(record.id) else numbered
 
 
-def _parse(data: bytes, faults: list[str]) -> Any:
+def _parse(text: str, faults: list[str]) -> Any:
     def blank_comment(match: re.Match[str]) -> str:
         if not match[1]:
             return match[0]
-        line = match.string.count("\n", 0, match.start()) + 1
-        faults.append(f"line {line}: a comment, which JSON does not allow.")
+        if len(faults) == limits.PROBLEMS:
+            raise Refused(_("There are more problems than these."))
+        line = text.count("\n", 0, match.start()) + 1
+        faults.append(_("line %(number)d: a comment, which JSON does not allow.") % {"number": line})
         return re.sub(r"[^\n]", " ", match[1])
 
     def checked_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        for key, count in Counter(key for key, _ in pairs).items():
-            if count > 1:
-                faults.append(f"record {dict(pairs).get('id')!r}: the field {key!r} is repeated.")
-        return dict(pairs)
+        made = dict(pairs)
+        if len(made) < len(pairs):
+            repeated = [key for key, count in Counter(key for key, _value in pairs).items() if count > 1]
+            fault = _("record %(id)s: the field %(field)s is repeated.")
+            faults.extend(fault % {"id": repr(made.get("id"))[:40], "field": repr(key)} for key in repeated)
+        return made
 
     try:
-        text = _STRING_OR_COMMENT.sub(blank_comment, data.decode(json.detect_encoding(data)))
-        content = json.loads(text, object_pairs_hook=checked_object)
-        json.dumps(content, ensure_ascii=False, allow_nan=False).encode()
-    except UnicodeError as error:
-        raise Refused(f"The file is not Unicode text ({error.args[-1]}). Save it as UTF-8.") from error
-    except (ValueError, RecursionError) as error:
-        raise Refused(*faults, f"The file is not valid JSON: {error}.") from error
-    return content
+        return json_text.parse(_STRING_OR_COMMENT.sub(blank_comment, text), checked_object)
+    except Refused as refusal:
+        raise Refused(*faults, *refusal.problems) from refusal
 
 
-def _record(item: Any, faults: list[str]) -> Record:
+def _record(item: Any, faults: list[str], quote_codes: bool) -> Record:
     if not isinstance(item, dict):
-        faults.append("it is not an object.")
+        faults.append(_("it is not an object."))
         return Record("", "", "", [])
-    faults += [f"extra field {name!r}." for name in item if name not in FIELDS]
-    faults += [f"the field {name!r} is missing." for name in FIELDS if name not in item]
+    faults += [_("extra field %(field)s.") % {"field": repr(name)} for name in item if name not in FIELDS]
+    missing = _("the field %(field)s is missing.")
+    faults += [missing % {"field": repr(name)} for name in FIELDS if name not in item]
 
-    def typed(name: str, empty: Any, expected: str) -> Any:
+    def typed(name: str, empty: Any) -> Any:
         value = item.get(name, empty)
         if isinstance(value, type(empty)):
             return value
-        faults.append(f"{name!r} must be {expected}.")
+        fault = _("%(field)s must be a string.") if empty == "" else _("%(field)s must be a list.")
+        faults.append(fault % {"field": repr(name)})
         return empty
 
     record = Record(
-        id=typed("id", "", "a string").strip(),
-        language=language_code(typed("language", "", "a string")),
-        query=typed("query", "", "a string"),
-        relevant_document_codes=_codes(typed("relevant_document_codes", [], "a list"), faults),
+        id=typed("id", "").strip(),
+        language=language_code(typed("language", "")),
+        query=typed("query", ""),
+        relevant_document_codes=_codes(typed("relevant_document_codes", []), faults, quote_codes),
     )
     slot = parse_slot_id(record.id)
     if "id" in item and not slot:
-        faults.append(f"the id {record.id!r} is not of the form ru-01.")
+        faults.append(_("the id %(id)s is not of the form ru-01.") % {"id": repr(record.id)})
     elif slot and "language" in item and slot[0] != record.language:
-        faults.append(f"the language {record.language!r} contradicts the id.")
+        faults.append(_("the language %(code)s contradicts the id.") % {"code": repr(record.language)})
     return record
 
 
-def _codes(values: list[Any], faults: list[str]) -> list[str]:
+def _codes(values: list[Any], faults: list[str], quoted: bool) -> list[str]:
     from search import codes  # Its messages need Django, and `taraza verify` imports this module without it.
 
-    found: list[str] = []
-    for value in values:
-        code = str(value).strip()
-        if type(value) not in (str, int):
-            faults.append(f"the code {json.dumps(value, ensure_ascii=False)} must be a string.")
+    found: dict[str, None] = {}
+    for position, value in enumerate(values, 1):
+        whole = type(value) is float and value.is_integer() and value < 1e15  # 12345.0, by way of a table
+        code = str(int(value) if whole else value).strip()
+        sound_type = whole or type(value) in (str, int)
+        shown = repr(code) if sound_type else json.dumps(value, ensure_ascii=False)
+        named = {"code": shown if quoted else f"№ {position}"}
+        if not sound_type:
+            faults.append(_("the code %(code)s must be a string.") % named)
         elif problem := codes.problem(code):
-            faults.append(f"the code {code!r}: {problem}")
+            faults.append(_("the code %(code)s: %(problem)s") % {**named, "problem": problem})
         elif code in found:
-            faults.append(f"the code {code!r} is repeated.")
+            faults.append(_("the code %(code)s is repeated.") % named)
         else:
-            found.append(code)
-    return found
+            found[code] = None
+        if len(faults) > limits.PROBLEMS:
+            break
+    return list(found)
 
 
 def _repeats(records: Sequence[Record]) -> Iterator[str]:
@@ -181,6 +212,13 @@ def _repeats(records: Sequence[Record]) -> Iterator[str]:
     for position, record in enumerate(records, 1):
         here = place(position, record)
         if record.id and ids.setdefault(record.id, position) != position:
-            yield f"{here}: the id is repeated from record {ids[record.id]}."
+            yield f"{here}: " + _("the id is repeated from record %(number)d.") % {"number": ids[record.id]}
         if record.query.strip() and (first := wordings.setdefault(wording_key(record.query), here)) != here:
-            yield f"{here}: the query is repeated from {first}."
+            yield f"{here}: " + _("the query is repeated from %(place)s.") % {"place": first}
+
+
+def _lost_letters(records: Sequence[Record]) -> Iterator[str]:
+    intact = letters.survived(record.query for record in records)
+    for position, record in enumerate(records, 1):
+        if problem := letters.problem(record.query, record.language, intact_file=intact):
+            yield f"{place(position, record)}: {problem}"

@@ -1,7 +1,7 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
-from annotation.views import drafts, history, home, queries, searching, sets, team, workbench
+from annotation.views import drafts, history, home, importing, queries, searching, sets, team, workbench
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -10,6 +10,8 @@ urlpatterns = [
     path("search/", searching.search, name="search"),
     path("sets/", sets.set_list, name="sets"),
     path("new-set/", sets.edit_set, name="new-set"),
+    path("import-set/", importing.upload, name="import-set"),
+    path("sets/<slug:slug>/import/", importing.upload, name="import"),
     path("sets/<slug:slug>/", sets.board, name="set"),
     path("sets/<slug:slug>/team/", team.team, name="team"),
     path("sets/<slug:slug>/settings/", sets.edit_set, name="set-settings"),

@@ -3,7 +3,8 @@ import json
 import pytest
 from django.core.management import call_command
 
-from annotation import drafting, guide_format, importing, sets
+from annotation import bundle, drafting, guide_format, importing, sets
+from annotation.exchange.exports import FORMATS
 from annotation.models import Candidate, Query
 from core.errors import Forbidden
 from core.models import AuditEvent
@@ -98,3 +99,78 @@ def test_a_dry_run_prints_the_records_and_stores_nothing(store, tmp_path, capsys
     assert (json.loads(capsys.readouterr().out), Query.objects.count()) == (FILLED, 0)
     call_command("import_queries", path, "--set", "laws")
     assert capsys.readouterr().out == "laws (1 ru, 1 ky): 2 drafts loaded, 0 there already.\n"
+
+
+def load_table(text, **options):
+    return importing.import_queries(None, "laws", importing.read([("list.csv", text.encode())], **options))
+
+
+def held():
+    return {query.slot.code: (query.wording, query.need, query.proposals) for query in Query.objects.live()}
+
+
+def test_queries_without_ids_take_the_open_slots_in_order(team):
+    laws = team.new_set(quotas={"ru": 4, "ky": 1})
+    team.draft(laws.slots.get(language="ru", number=2), "лицензия на такси")
+    load_table(f"id;query;language\n;вода;ru\n;{WORDINGS['ky']}\nru-01;лес\n;земля;ru\n")
+    assert {slot: wording for slot, (wording, *_rest) in held().items()} == {
+        "ru-01": "лес",
+        "ru-02": "лицензия на такси",
+        "ru-03": "вода",
+        "ru-04": "земля",
+        "ky-01": WORDINGS["ky"],
+    }
+    with refused("too few open slots in ru. Raise its quota by 2"):
+        load_table("налог\nпенсия\nвода", language="ru")
+
+
+def test_a_query_is_known_by_its_wording_whatever_the_format_order_or_id(store):
+    load_table("query,codes\nвода,4\nлес,5", language="ru")
+    before = everything()
+    assert load_table("query,docid,rating\nЛес!,5,1\nвода,4,1\nвода,6,0").unchanged == 2
+    moved = load([record("ru-01", "лес", ["5"]), record("ru-02", "вода", ["4"])])
+    assert "record 1 (ru-01): The set has this query in ru-02, where it stays." in moved.notes
+    assert everything() == before
+
+
+def test_a_need_fills_an_empty_one_and_replaces_none(store):
+    load_table("query,need,codes\nвода,,4\nлес,Рубка,", language="ru")
+    done = load_table("query,information_need\nвода,Тариф\nлес,Пожар")
+    assert held() == {"ru-01": ("вода", "Тариф", ["4"]), "ru-02": ("лес", "Рубка", [])}
+    assert done.notes == ["list.csv, row 3: The set has another need for this query, and keeps it."]
+    with refused("row 2: This holds a phone number"):
+        load_table("query,need\nвода,Звоните 0555123456")
+
+
+def test_an_uncertain_language_is_said_and_an_untold_one_is_refused(store):
+    with refused("row 1: The language cannot be told"):
+        load_table("№ 185")
+    with refused("“de” is unknown"):
+        load_table("№ 185", language="de")
+    assert load_table(f"{WORDINGS['ky']}\n№ 185").notes == [
+        "list.csv, row 2: The language is uncertain, and was taken to be ky."
+    ]
+
+
+def test_two_queries_cannot_claim_one_slot(store):
+    with refused(r"row 3 \(ru-01\): Several queries have this id"):
+        load_table("id,query\nru-01,вода\nRU-1,лес")
+
+
+def test_a_release_comes_back_from_each_export_as_proposals_and_only_once(release, tmp_path, capsys):
+    signed = {query["id"]: query for query in release.read_json("evidence.json")}
+    for peer in FORMATS:
+        call_command("export_release", "laws", "--format", peer, "--to", tmp_path / peer)
+        paths = capsys.readouterr().out.split()
+        for slug in (peer, "all"):
+            call_command("import_queries", *paths, "--set", slug)
+        capsys.readouterr()
+    copies = Query.objects.exclude(set=release.set)
+    assert len(copies) == (len(FORMATS) + 1) * len(signed)
+    for query in copies:
+        original = signed[query.slot.code]
+        assert (query.state, query.wording) == ("draft", original["query"])
+        assert query.proposals == bundle.relevant_codes(original)
+        assert query.need == ("" if query.set.slug == "workbench" else original["need"])
+    with refused("no release v2"):
+        call_command("export_release", "laws", "--release", "2", "--to", tmp_path)

@@ -1,0 +1,1 @@
+"""Other tools' files, a module for each format. Nothing here touches the store."""
