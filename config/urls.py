@@ -6,6 +6,6 @@ urlpatterns = [
     path("", include("search.urls")),
     path("", include("annotation.urls")),
     path("", include("evaluation.urls")),
-    path("api/v1/", include("evaluation.api")),
+    path("api/v1/", include("evaluation.api.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -32,5 +32,5 @@ def run_baseline(release):
     return Job.objects.get(pk=release.baseline_job_id)
 
 
-def client_of(person):
-    return Client(headers={"Authorization": f"Bearer {tokens.create(None, person)}"})
+def client_of(person, can_write=False):
+    return Client(headers={"Authorization": f"Bearer {tokens.create(None, person, can_write=can_write)}"})

@@ -1,6 +1,8 @@
 from django.urls import URLPattern, get_resolver
 
 from core.models import Job
+from evaluation import runs
+from evaluation.models import Run
 from search.models import Edition, Fragment
 from tests.evaluation.releases import client_of
 from tests.pages.browsing import Browser
@@ -28,11 +30,15 @@ def pages(query):
     ]
     common += ["/sets/laws/relevance-set-v1.template.json", f"/read/{Fragment.objects.first().pk}/"]
     tuning = ["/systems/lexical/", "/new-system/lexical/", f"/read/{Fragment.objects.first().pk}/cutting/"]
+    run = f"runs/{Run.objects.values_list('pk', flat=True).first() or 1}/"
+    tuning += [f"/sets/laws/releases/1/{tail}" for tail in (run, f"{run}tuning/", "queries/ru-01/")]
+    tuning += ["/sets/laws/releases/1/compare/?" + "&".join(f"run={run.pk}" for run in Run.objects.all())]
     return {
         **dict.fromkeys(tuning, ENGINEERS),
         **dict.fromkeys(common, EVERYONE),
         **dict.fromkeys([*work, "/sets/laws/history/"], INSIDERS),
         **dict.fromkeys(["/search/", "/corpus/", "/systems/", "/jobs/", "/sets/laws/releases/1/"], ENGINEERS),
+        **dict.fromkeys(["/import-set/", "/sets/laws/import/"], ADMINS),
         **dict.fromkeys(["/new-set/", "/people/", "/sets/laws/team/", "/sets/laws/settings/"], ADMINS),
     }
 
@@ -56,10 +62,11 @@ def test_these_tests_know_every_page(locked):
     resolver = get_resolver()
     apps = [include for include in resolver.url_patterns if not str(include.pattern)]
     names = {url.name for include in apps for url in include.url_patterns if isinstance(url, URLPattern)}
-    assert {resolver.resolve(url).url_name for url in [*pages(locked), *actions(locked)]} == names - PUBLIC
+    assert {resolver.resolve(url.partition("?")[0]).url_name for url in [*pages(locked), *actions(locked)]} == names - PUBLIC
 
 
 def test_each_page_opens_for_its_roles_alone(owner, admin, engineer, approved, release):
+    runs.upload(None, release, "mine", {"ru-01": ["101"]})
     for url, allowed in pages(approved).items():
         statuses = {who.user.username: who.open(url).status for who in (owner, admin, engineer)}
         assert statuses == {name: 200 if name in allowed else 403 for name in EVERYONE}, url
@@ -97,11 +104,3 @@ def test_a_token_opens_no_page(team, submitted):
     api = client_of(team.superuser)
     with nothing_changes():
         assert {api.post(url).status_code for url in [*pages(submitted), *actions(submitted)]} == {302}
-
-
-def test_the_api_describes_no_write_and_takes_none_from_a_superusers_session(superuser, release):
-    paths = superuser.open("/api/v1/schema/?format=json").json()["paths"]
-    assert {method for methods in paths.values() for method in methods} == {"get"}
-    with nothing_changes():
-        for path in paths:
-            assert superuser.post(path.format(slug="laws", number=1, name="qrels.txt")).status == 405

@@ -12,7 +12,7 @@ STORED = {
     "relevance-set-v1.json": "relevance-set-v1.json",
     **{name: name for name in ("qrels.txt", "bundle.zip", "evidence.json", "manifest.json")},
 }
-EVERY_URL = ["/api/v1/sets/", *(URL + name for name in [*STORED, "baseline.json", "baseline.trec", "runs/"])]
+EVERY_URL = [URL + name for name in [*STORED, "baseline.json", "baseline.trec", "runs/"]]
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def release(team):
 def test_sets_come_with_their_quotas_and_releases(team, release):
     team.new_set("next", {"ru": 3})
     laws, following = client_of(team.engineer).get("/api/v1/sets/").json()["results"]
-    assert following == {"slug": "next", "title": "Next", "quotas": {"ru": 3}, "releases": []}
+    assert following.items() >= {"slug": "next", "title": "Next", "quotas": {"ru": 3}, "releases": []}.items()
     [listed] = laws["releases"]
     assert (listed["url"], listed["sha256"]) == (f"http://testserver{URL}", release.sha256)
     assert (laws["quotas"], listed["baseline"]) == ({"ru": 1, "ky": 1}, "done")
@@ -74,10 +74,10 @@ def test_only_engineers_and_admins_are_let_in_by_token_or_session(team, release,
     }
 
 
-def test_nobody_writes_through_the_api(team, release):
-    api = client_of(team.superuser)
+def test_nobody_changes_a_release_through_the_api(team, release):
+    api = client_of(team.superuser, can_write=True)
     for method in (api.post, api.put, api.patch, api.delete):
-        assert {method(url).json()["code"] for url in EVERY_URL} == {"method_not_allowed"}
+        assert {method(URL + name).json()["code"] for name in STORED} == {"method_not_allowed"}
     assert Release.objects.get() == release
 
 

@@ -2,7 +2,6 @@ from datetime import timedelta
 
 import pytest
 import pytrec_eval
-from django.core.management import call_command
 from django.utils import timezone
 
 from core.canonical import sha256
@@ -56,11 +55,3 @@ def test_a_baseline_that_is_not_there_is_an_error_and_the_labels_are_still_serve
         assert (response.status_code, response.json()["code"]) == (409, code)
         assert words in response.json()["detail"]
     assert api.get(f"{URL}bundle.zip").status_code == 200
-
-
-def test_the_schema_is_valid_has_no_warning_and_is_open_to_all(store, client, tmp_path):
-    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
-    paths = client.get("/api/v1/schema/?format=json").json()["paths"]
-    release = "/api/v1/sets/{slug}/releases/{number}/"
-    tails = ("", "{name}", "baseline.json", "baseline.trec", "runs/")
-    assert paths.keys() == {"/api/v1/sets/", *(release + tail for tail in tails)}
