@@ -72,7 +72,7 @@ def _checksum_faults(manifest: Mapping[str, Any], files: Mapping[str, bytes]) ->
 def _label_faults(manifest: Mapping[str, Any], files: Mapping[str, bytes]) -> Iterator[str]:
     queries = json.loads(files[bundle.EVIDENCE])
     name = bundle.set_file(manifest["release"])
-    content, signed = json.loads(files[name]), [vars(record) for record in bundle.records(queries)]
+    content, signed = json.loads(files[name]), json.loads(guide_format.write(bundle.records(queries)))
     if signed not in (content.values() if isinstance(content, dict) else [content]):
         yield f"{name}: its records differ from the signed evidence."
     if files[bundle.QRELS] != bundle.qrels(queries):
