@@ -21,7 +21,12 @@ class ErrorSerializer(serializers.Serializer):
 
 
 ERRORS: dict[Any, Any] = dict.fromkeys([400, 401, 403, 404], ErrorSerializer)
-WRITE_ERRORS: dict[Any, Any] = ERRORS | dict.fromkeys([409, 413, 415], ErrorSerializer)
+WRITE_ERRORS: dict[Any, Any] = ERRORS | dict.fromkeys([409, 411, 413, 415], ErrorSerializer)
+
+
+class LengthRequired(exceptions.APIException):
+    status_code = 411
+    default_code = "length_required"
 
 
 class TooLarge(exceptions.APIException):

@@ -17,7 +17,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.accounts import require_engineer
-from core.api.errors import ERRORS, TooLarge
+from core.api.errors import ERRORS, LengthRequired, TooLarge
 from core.api.input import MAX_BODY, JsonParser
 from core.canonical import sha256
 from core.models import ApiToken, User
@@ -67,6 +67,8 @@ class ApiView(GenericAPIView):
             message = _("This token only reads. Make one that may make changes.")
             raise PermissionDenied(message, "read_only_token")
         length = request.META.get("CONTENT_LENGTH", "")
+        if not length and "Transfer-Encoding" in request.headers:  # Django would read it as an empty body.
+            raise LengthRequired(_("Send the body with a Content-Length, not in chunks."))
         if length.isdecimal() and int(length) > MAX_BODY:
             raise TooLarge(_("A request may hold up to %(limit)d MiB.") % {"limit": MAX_BODY >> 20})
 

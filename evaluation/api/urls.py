@@ -1,15 +1,15 @@
 """Every URL of the API: these, those of `annotation`, and the description of both."""
 
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+from drf_spectacular.views import SpectacularSwaggerView
 
 from annotation.api import RELEASE
-from evaluation.api import comparisons, files, runs
+from evaluation.api import comparisons, files, runs, schema
 
 RUN = f"{RELEASE}runs/<int:pk>/"
 
 urlpatterns = [
-    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("schema/", schema.SchemaView.as_view(), name="api-schema"),
     path("docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),
     path(f"{RELEASE}baseline.json", files.BaselineJsonView.as_view(), name="api-baseline-json"),
     path(f"{RELEASE}baseline.trec", files.BaselineTrecView.as_view(), name="api-baseline-trec"),

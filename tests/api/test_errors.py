@@ -25,6 +25,7 @@ def test_whatever_goes_wrong_under_the_api_has_the_one_shape(api):
         (405, "method_not_allowed"): [api.delete(SETS), api.options(SETS), api.post("/api/v1/docs/")],
         (406, "not_acceptable"): [api.get("/api/v1/schema/", headers={"Accept": "image/png"})],
         (415, "unsupported_media_type"): [api.post(SETS, {"slug": "a"})],
+        (411, "length_required"): [api.post(SETS, "", **json, headers={"Transfer-Encoding": "chunked"})],
         (413, "too_large"): [api.post(SETS, {}, **json, CONTENT_LENGTH=str(MAX_BODY + 1))],
         (400, "invalid"): [
             api.post(SETS, body, **json) for body in ("[]", "null", "", '{"title": "\\u0000"}')
@@ -33,6 +34,12 @@ def test_whatever_goes_wrong_under_the_api_has_the_one_shape(api):
     }
     for expected, responses in replies.items():
         assert [error(response) for response in responses] == [expected] * len(responses)
+
+
+def test_the_schema_takes_only_a_language_that_exists_and_a_plain_version(client, store):
+    for odd in ("lang=%00", "lang=../..", "version=a%0Ab"):
+        assert error(client.get(f"/api/v1/schema/?{odd}")) == (400, "invalid")
+    assert client.get("/api/v1/schema/?lang=ru").status_code == 200
 
 
 def test_json_that_could_not_be_stored_or_walked_is_a_parse_error(api):
