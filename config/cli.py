@@ -10,6 +10,7 @@ from core.errors import Refused
 STANDALONE = {
     "score": "evaluation.score_command",
     "compare": "evaluation.compare_command",
+    "gate": "evaluation.gate.command",
     "verify": "annotation.verification",
 }
 
@@ -27,6 +28,9 @@ def main(argv: list[str] | None = None) -> None:
         sys.exit(str(refusal))
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:  # A reader such as `head` has had enough. Python would flush again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
 
 
 def _manage(argv: list[str]) -> None:

@@ -12,14 +12,18 @@ from core.errors import Refused
 from core.triggers import migrations_pending
 
 
+def require_migrated() -> None:
+    if migrations_pending():
+        raise Refused("This store is new or was made by an earlier version. Run `taraza migrate` first.")
+
+
 class StoreCommand(BaseCommand):
     """A command that needs a migrated store and runs its jobs inline."""
 
     requires_system_checks: list[str] = []
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        if migrations_pending():
-            raise Refused("This store is new or was made by an earlier version. Run `taraza migrate` first.")
+        require_migrated()
         with jobs.inline():
             return super().execute(*args, **options)
 
