@@ -39,7 +39,9 @@ def operations(client, approved, release):
     found = []
     for path, methods in client.get("/api/v1/schema/?format=json").json()["paths"].items():
         pk = ids.get(path.split("/{id}")[0].rsplit("/", 1)[1])
-        url = path.format(slug="laws", number=1, id=pk, name="qrels.txt")
+        parameters = next(iter(methods.values())).get("parameters", [])
+        chosen = {p["name"]: p["schema"]["enum"][0] for p in parameters if "enum" in p["schema"]}
+        url = path.format(slug="laws", number=1, id=pk, **chosen)
         found += [(method, f"{url}?runs={both}", resolve(url).url_name) for method in methods]
     return found
 
