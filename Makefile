@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Installing is also what compiles the translations.
 SOURCES := pyproject.toml constraints.txt $(wildcard config/locale/*/LC_MESSAGES/*.po)
 
-.PHONY: help bench bench-search demo neural lint test test-stack lock messages
+.PHONY: help bench bench-scoring bench-search demo neural lint test test-stack lock messages
 .NOTPARALLEL:
 
 help:
@@ -15,6 +15,7 @@ help:
 	@echo "make test-stack   run the tests on real PostgreSQL, Redis and OpenSearch"
 	@echo "make bench        time judging beside Label Studio, on the acts in TARAZA_TEST_DATA"
 	@echo "make bench-search measure search quality beside stock OpenSearch, on the same acts"
+	@echo "make bench-scoring time score and compare beside ir_measures, on the TREC files there"
 	@echo "make lint         run only the linters"
 	@echo "make lock         bring constraints.txt in line with pyproject.toml"
 	@echo "make messages     bring the ru and ky catalogues in line with the source (needs gettext)"
@@ -42,6 +43,9 @@ bench: .venv/dev.stamp
 
 bench-search: .venv/dev.stamp .venv/neural.stamp
 	@$(BIN)/python -m benchmarks.ranking $(ARGS)
+
+bench-scoring: .venv/dev.stamp
+	@$(BIN)/python -m benchmarks.scoring $(ARGS)
 
 lock: | $(BIN)/pip
 	$(INSTALL) uv

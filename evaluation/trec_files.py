@@ -24,13 +24,12 @@ def read_qrels(content: bytes, name: str) -> dict[str, dict[str, int]]:
     def problems() -> Iterator[tuple[int, object]]:
         layout = ""
         for number, fields in lines.records(lines.plain(content, name)):
+            layout = layout or {3: lines.BEIR, 4: lines.QRELS}.get(len(fields), "")
             try:
-                expected = layout or (lines.BEIR if len(fields) == 3 else lines.QRELS)
-                query, code, grade = lines.judgment(fields, expected)
+                query, code, grade = lines.judgment(fields, layout or lines.QRELS)
             except BadLine as problem:
                 yield number, problem
                 continue
-            layout = expected
             if (first := qrels[query].setdefault(code, grade)) != grade:
                 yield (
                     number,

@@ -13,6 +13,9 @@ QRELS = "query 0 document grade"
 BEIR = "query document grade"
 MOST_PROBLEMS = 20
 
+_QUERY_HEADING = re.compile(r"qid|(query|topic)([-_]?id)?", re.IGNORECASE)
+_VALUE_HEADING = re.compile(r"score|grade|rating|label|rel(evance)?", re.IGNORECASE)
+
 
 class BadLine(ValueError):
     pass
@@ -51,11 +54,10 @@ def result(fields: list[str]) -> tuple[str, str, float]:
 
 def judgment(fields: list[str], layout: str) -> tuple[str, str, int]:
     if len(fields) != layout.count(" ") + 1:
-        raise _misshapen(
-            fields, layout, "This looks like a run, which comes second." if len(fields) == 6 else ""
-        )
+        hints = {5: "An id cannot hold a space.", 6: "This looks like a run, which comes second."}
+        raise _misshapen(fields, layout, hints.get(len(fields), ""))
     if not (grade := _number(fields[-1])).is_integer() or abs(grade) > 1e9:
-        raise _not_a("whole number of up to nine digits", "grade", fields[-1])
+        raise _not_a("small whole number", "grade", fields[-1])
     return fields[0], fields[-2], int(grade)
 
 
@@ -71,7 +73,15 @@ def quoted(text: str) -> str:
 
 
 def _is_header(fields: list[str]) -> bool:
-    return len(fields) in (3, 4, 6) and not any(map(str.isdigit, "".join(fields)))
+    """Words alone, unless they show columns in another order, which numeric ids would let pass unseen."""
+    if len(fields) not in (3, 4, 6) or re.search(r"(?<![Qq])\d", " ".join(fields)):
+        return False
+    value = 4 if len(fields) == 6 else len(fields) - 1
+    return not any(
+        (_QUERY_HEADING.fullmatch(field) and place != 0)
+        or (_VALUE_HEADING.fullmatch(field) and place != value)
+        for place, field in enumerate(fields)
+    )
 
 
 def _number(text: str) -> float:
@@ -90,7 +100,11 @@ def _misshapen(fields: list[str], layout: str, hint: str) -> BadLine:
 
 
 def _not_a(kind: str, field: str, text: str) -> BadLine:
-    hint = (
-        " Write a decimal point, not a comma." if re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", text) else ""
-    )
+    hint = ""
+    if re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", text):
+        hint = " Write a decimal point, not a comma."
+    elif text[0] == '"':
+        hint = " Save the file without quotes."
+    elif text[0].isalpha() and text.lower() not in ("nan", "inf"):
+        hint = " Check the order of the columns."
     return BadLine(f"The {field} {quoted(text)} is not a {kind}.{hint}")

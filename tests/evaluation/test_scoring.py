@@ -47,3 +47,18 @@ def test_unknown_codes_stay_verbatim_are_misses_and_are_reported_if_relevant():
     report = scored({"007": 1, "a.pdf": 1, "x": 0}, ["7", "a"], missing={"007", "a.pdf", "x"})
     assert report["missing_codes"] == report["queries"][0]["missing_codes"] == ["007", "a.pdf"]
     assert report["overall"]["R@10"] == 0
+
+
+def test_each_group_has_an_interval_unless_it_has_one_query():
+    kinds = {"ru-01": "topic", "ru-02": "topic", "ky-01": "authority", "ky-02": ""}
+    queries = [Labelled(slot, slot[:2], slot, {"a": 1}, kind) for slot, kind in kinds.items()]
+    report = scoring.report(queries, dict.fromkeys(kinds, ("a",)) | {"ru-02": []}, ["R@10"], {}, ())
+    assert report["by_kind"] == {"topic": {"R@10": 0.5}, "authority": {"R@10": 1}}
+    low, high = report["intervals"]["overall"]["R@10"]
+    assert 0 < low < 0.75 < high < 1
+    assert report["intervals"]["by_language"].keys() == {"ru", "ky"}
+    assert report["intervals"]["by_kind"]["authority"] == {"R@10": None}
+
+
+def test_a_query_whose_relevant_documents_overflow_the_cut_is_flagged():
+    assert scored(dict.fromkeys("abcdefghijk", 1), ["a"])["queries"][0]["capped"] == ["R@10"]
