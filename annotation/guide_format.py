@@ -94,7 +94,9 @@ def read_text(text: str, *, quote_codes: bool = True) -> GuideFile:
         faults: list[str] = []
         record = _record(item, faults, quote_codes)
         file.records.append(record)
-        file.faults += [f"{place(position, record)}: {fault}" for fault in faults]
+        file.faults += [f"{place(position, record)}: {fault}" for fault in faults[: limits.PROBLEMS]]
+        if len(file.faults) >= limits.PROBLEMS:
+            raise Refused(*file.faults[: limits.PROBLEMS], _("There are more problems than these."))
     file.faults += [*_repeats(file.records), *_lost_letters(file.records)]
     return file
 
@@ -157,8 +159,8 @@ def _record(item: Any, faults: list[str], quote_codes: bool) -> Record:
     if not isinstance(item, dict):
         faults.append(_("it is not an object."))
         return Record("", "", "", [])
-    faults += [_("extra field %(field)s.") % {"field": repr(name)} for name in item if name not in FIELDS]
-    missing = _("the field %(field)s is missing.")
+    extra, missing = _("extra field %(field)s."), _("the field %(field)s is missing.")
+    faults += [extra % {"field": repr(name)} for name in item if name not in FIELDS]
     faults += [missing % {"field": repr(name)} for name in FIELDS if name not in item]
 
     def typed(name: str, empty: Any) -> Any:

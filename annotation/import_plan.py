@@ -61,12 +61,11 @@ def check(file: GuideFile) -> None:
         around = json.dumps(json.loads(file.envelope), ensure_ascii=False)
         problems = screening.problems(around.replace("\\n", " "), MAX_ENVELOPE)
         found += [_("Around the records: %(problem)s") % {"problem": problem} for problem in problems]
-    codes = {code for record in file.records for code in record.relevant_document_codes}
-    screened = {code: screening.problems(code) for code in codes}
     for position, record in enumerate(file.records, 1):
         problems = screening.problems(record.query, MAX_WORDING)
         problems += screening.problems(record.need) if record.need else []
-        problems += [problem for code in record.relevant_document_codes for problem in screened[code]]
+        if codes := " | ".join(record.relevant_document_codes):
+            problems += screening.problems(codes, len(codes))
         if record.query.strip() and not any(map(str.isalnum, record.query)):
             problems.append(_("The wording is empty."))
         elif record.relevant_document_codes and not record.query.strip():

@@ -10,7 +10,7 @@ from annotation.exchange import reading
 from annotation.exchange.gathering import Options
 from annotation.guide_format import GuideFile
 from annotation.import_plan import Change, Plan
-from annotation.models import Query, RelevanceSet, Slot
+from annotation.models import Ownership, Query, RelevanceSet
 from core import audit
 from core.accounts import require_admin
 from core.errors import Refused
@@ -55,20 +55,29 @@ def import_queries(actor: User | None, slug: str, file: GuideFile) -> Imported:
         elif file.envelope and not relevance_set.queries.exists():  # It starts from this file after all.
             relevance_set.envelope = file.envelope
             sets.save_set(actor, relevance_set, sets.quotas_of(relevance_set))
-        slots = {slot.code: slot for slot in relevance_set.slots.all()}
-        for change in plan.changes:
-            if not change.idle:
-                _load(actor, slots[change.record.id], change)
+        _load(actor, relevance_set, [change for change in plan.changes if not change.idle])
     return Imported(relevance_set, plan.changed, plan.unchanged, plan.notes)
 
 
-def _load(actor: User | None, slot: Slot, change: Change) -> None:
-    query = change.query or Query(slot=slot, wording=change.record.query, wording_key=change.key, revision=0)
-    query.set = slot.set
-    query.proposals = [*query.proposals, *change.proposals]
-    query.need = query.need or change.need
-    steps.advance(query, Query.State.DRAFT)
-    if slot.owner_id:
-        query.ownerships.get_or_create(user_id=slot.owner_id)
-    after = {"slot": slot.code, "wording": query.wording, "proposals": len(query.proposals)}
-    steps.record(actor, query, "draft.imported", after=after | ({"need": change.need} if change.need else {}))
+def _load(actor: User | None, relevance_set: RelevanceSet, changes: list[Change]) -> None:
+    slots = {slot.code: slot for slot in relevance_set.slots.all()}
+    queries = [
+        change.query
+        or Query(slot=slots[change.record.id], wording=change.record.query, wording_key=change.key)
+        for change in changes
+    ]
+    for query, change in zip(queries, changes, strict=True):
+        query.set, query.need = relevance_set, query.need or change.need
+        query.proposals = [*query.proposals, *change.proposals]
+        if query.pk:
+            steps.advance(query, Query.State.DRAFT)
+    Query.objects.bulk_create([query for query in queries if not query.pk], batch_size=500)
+    owners = {(query.pk, query.slot.owner_id) for query in queries if query.slot.owner_id}
+    owners -= set(Ownership.objects.filter(query__set=relevance_set).values_list("query", "user"))
+    owned = (Ownership(query_id=query, user_id=user) for query, user in sorted(owners))
+    Ownership.objects.bulk_create(owned, batch_size=500)
+    for query, change in zip(queries, changes, strict=True):
+        after = {"slot": query.slot.code, "wording": query.wording, "proposals": len(query.proposals)}
+        steps.record(
+            actor, query, "draft.imported", after=after | ({"need": change.need} if change.need else {})
+        )

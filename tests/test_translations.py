@@ -17,7 +17,7 @@ LANGUAGES = [code for code, _name in settings.LANGUAGES if code != settings.LANG
 NEW = "The draft is saved again."
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[a-z%]|\{\w*\}")
 NAMES = re.compile(
-    r"\b(?:Taraza|API|Esc|Enter)\b"
+    r"\b(?:Taraza|API|BEIR|Quepid|Search Relevance Workbench|TREC|Esc|Enter)\b"
     r"|\w+@\d+"  # measures
     r"|[\w.-]+\.(?:zip|txt|json|trec|kg)\b"  # files and the ministry's site
 )

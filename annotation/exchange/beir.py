@@ -38,15 +38,16 @@ def are_lines(text: str) -> bool:
 
 
 def read(text: str, name: str, remarks: Remarks) -> Iterator[Row]:
+    place_of = rows.places(name)
     for number, line in rows.lines(text):
-        place = rows.line_place(name, number)
+        place = place_of(number)
         try:
             record = json_text.parse(line)
         except Refused as refusal:
             remarks.fault(place, refusal)
             continue
         if not isinstance(record, dict):
-            remarks.fault(place, _("It is not an object."))
+            remarks.fault(place, _("it is not an object."))
         elif "title" in record and "query" not in record:
             remarks.fault(name, _("This is a corpus, which holds no queries and no labels."))
             return

@@ -23,8 +23,11 @@ _ERROR = re.compile(r"#(?:NAME\?|ИМЯ\?|(?:REF|VALUE|DIV/0|NUM|ERROR|ССЫЛ�
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _WHOLE = re.compile(r"(\d+|\d{1,3}(?:[\u00a0\u202f]\d{3})+)(?:[.,]0{1,3})?")
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[ ,]\d{3})+")
+_WORD = re.compile(r"(?<![^\s,;|])[а-яёңөү]++(?![^\s,;|])", re.IGNORECASE)
 _VERDICTS = {
-    **dict.fromkeys(["relevant", "yes", "true", "да", "истина", "релевантен", "релевантно", "ооба"], 1),
+    **dict.fromkeys(
+        ["relevant", "yes", "true", "да", "истина", "релевантен", "релевантно", "ооба", "ылайыктуу"], 1
+    ),
     **dict.fromkeys(["not relevant", "no", "false", "нет", "ложь", "нерелевантен", "нерелевантно", "жок"], 0),
 }
 
@@ -74,6 +77,8 @@ def codes(cell: Cell, place: str, remarks: Remarks, *, rated: bool) -> list[str]
         )
     elif rated and len(written.split()) == 1:
         return remarks.codes(place, written)
+    elif _WORD.search(written):
+        problem = _("There are words among the codes. Keep only codes or links in this column.")
     else:
         if _MAYBE_THOUSANDS.fullmatch(written):
             remarks.note(place, _("Digits in groups of three were read as several codes, not as one number."))

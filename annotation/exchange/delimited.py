@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -86,7 +87,7 @@ def _split(text: str, delimiter: str, name: str, *, strict: bool = True) -> Iter
     """Rows are numbered as a spreadsheet shows them: a cell with a line break in it is still one row."""
     # TREC's topics, among others, are tab-separated with no quoting, and a query may open with a quote.
     bare = delimiter == "\t" and re.search(r'(?:^|\t)"[^"\t\n]*"[^"\t\r\n]', text, re.MULTILINE)
-    quoting = csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL
     source, number = io.StringIO(text, newline=""), 0
     reader = csv.reader(source, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=strict)
     try:
@@ -95,7 +96,7 @@ def _split(text: str, delimiter: str, name: str, *, strict: bool = True) -> Iter
                 yield number, [_unguarded(cell) for cell in row]
     except csv.Error as error:
         problem = _("A quotation mark is out of place or is never closed, or a cell is far too long.")
-        raise Refused(f"{rows.line_place(name, number + 1)}: {problem}") from error
+        raise Refused(f"{rows.places(name)(number + 1)}: {problem}") from error
 
 
 def _unquoted(line: str, name: str) -> str:

@@ -70,7 +70,7 @@ def gather(rows: Sequence[Row], options: Options, remarks: Remarks) -> list[Reco
 
 def _add(query: _Query, row: Row, options: Options, remarks: Remarks) -> None:
     first = {"place": query.first.place}
-    slot, stated = _slot(row.id, options), _language(row.language)
+    slot, stated = row.id and _slot(row.id, options), row.language and _language(row.language)
     language = stated or slot.split("-")[0]
     if stated and stated not in options.languages:
         problem = _("The language is none of these: %(codes)s.") % {"codes": ", ".join(options.languages)}
@@ -106,7 +106,7 @@ def _records(queries: list[_Query], options: Options, remarks: Remarks) -> list[
     if left_out:
         note = _("Labels left out as unrated or rated below %(threshold)g: %(count)d.")
         remarks.notes.append(note % {"threshold": options.threshold, "count": left_out})
-    return _with_guesses(records, options.languages)
+    return _with_guesses(records)
 
 
 def _detected(wording: str, among: Sequence[str]) -> str:
@@ -115,16 +115,13 @@ def _detected(wording: str, among: Sequence[str]) -> str:
     return languages.detect(wording, among) or ""
 
 
-def _with_guesses(records: list[Record], among: Sequence[str]) -> list[Record]:
-    """Where the text does not settle it: the one language that fits it at all, or that of the query above."""
+def _with_guesses(records: list[Record]) -> list[Record]:
+    """The language of the query above: lists tend to go by language, and the model's guess is a coin toss."""
     near = next((record.language for record in records if record.language), "")
     settled = []
     for record in records:
         near = record.language or near
-        if not record.language:
-            fitting = [language for language in among if languages.detect(record.query, [language])]
-            record = replace(record, language=fitting[0] if len(fitting) == 1 else near, guessed=True)
-        settled.append(record)
+        settled.append(record if record.language else replace(record, language=near, guessed=True))
     return settled
 
 

@@ -8,7 +8,7 @@ from search import language as languages
 
 KYRGYZ = re.compile("[ңөүӊѳɵ]", re.IGNORECASE)
 
-_BEFORE_A_LETTER = re.compile(r"\?+(?=[а-яё])", re.IGNORECASE)
+_BEFORE_A_LETTER = re.compile(r"(?<!\?)\?++(?=[а-яё])", re.IGNORECASE)
 _OPENS_A_WORD = re.compile(r"(?<![\w?!)»\"])\?+[а-яё]", re.IGNORECASE)
 _ENDS_A_WORD = re.compile(r"[а-яё]\?(?!\s*$)", re.IGNORECASE)  # One mark at the very end is a question.
 
@@ -36,6 +36,5 @@ def problem(text: str, language: str, *, intact_file: bool) -> str | None:
 
 def doubtful(text: str, language: str) -> bool:
     """A mark that may be a lost letter, though it may as well be meant."""
-    if language == "ky" and not KYRGYZ.search(text) and _ENDS_A_WORD.search(text):
-        return True
-    return not KYRGYZ.search(text) and bool(_BEFORE_A_LETTER.search(text))
+    marked = _BEFORE_A_LETTER.search(text) or (language != "ru" and _ENDS_A_WORD.search(text))
+    return bool(marked) and not KYRGYZ.search(text)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from annotation import guide_format
 from annotation.exchange import beir, delimited, json_text, quepid, trec, workbench, workbooks
 from annotation.exchange.gathering import Options, gather
-from annotation.exchange.rows import Remarks, Row, TooManyFaults
+from annotation.exchange.rows import Remarks, Row, TooManyFaults, places
 from annotation.guide_format import GuideFile
 from core import files, limits
 from core.errors import Refused
@@ -62,7 +62,10 @@ def _opened(name: str, content: bytes) -> str | bytes:
     if content.startswith((workbooks.ZIP, workbooks.OLE)):
         return content
     text = files.text_of(content, name)
-    if "\0" in text or re.match(r"%PDF|\{\\rtf|\s*<(?:\?xml|!doctype|html|table)", text, re.IGNORECASE):
+    if "\0" in text:
+        place = places(name)(text.count("\n", 0, text.index("\0")) + 1)
+        raise Refused(f"{place}: " + _("There is a NUL character. Save the file as XLSX or as CSV UTF-8."))
+    if re.match(r"%PDF|\{\\rtf|\s*<(?:\?xml|!doctype|html|table)", text, re.IGNORECASE):
         raise Refused(f"{name}: " + _("This kind of file cannot be read. Save it as XLSX or as CSV UTF-8."))
     return text
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,6 +34,7 @@ class Remarks:
 
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    labels: int = 0
 
     def fault(self, place: str, problem: object) -> None:
         self.faults.append(f"{place}: {problem}")
@@ -63,6 +64,9 @@ class Remarks:
             yield from ((f"{place}, {key}[{index}]", value) for index, value in enumerate(values))
 
     def codes(self, place: str, *written: str) -> list[str]:
+        self.labels += len(written)
+        if self.labels > limits.ROWS:
+            raise Refused(_("One import takes at most %(limit)d labels.") % {"limit": limits.ROWS})
         found = []
         for text in written:
             try:
@@ -88,8 +92,10 @@ def is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?", text))
 
 
-def line_place(name: str, number: int) -> str:
-    return _("%(file)s, row %(number)d") % {"file": name, "number": number}
+def places(name: str) -> Callable[[int], str]:
+    """Names a file's rows. It is translated once, since that costs more than reading a row."""
+    place = _("%(file)s, row %(number)d")
+    return lambda number: place % {"file": name, "number": number}
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:

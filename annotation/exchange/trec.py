@@ -44,9 +44,9 @@ def are_qrels(text: str) -> bool:
 
 def read_topics(text: str, name: str, remarks: Remarks) -> Iterator[Row]:
     before, *topics = re.split("<top>", text, flags=re.IGNORECASE)
-    number = before.count("\n") + 1
+    place_of, number = rows.places(name), before.count("\n") + 1
     for topic in topics:
-        place = rows.line_place(name, number)
+        place = place_of(number)
         fields = {
             tag.lower(): body.strip() for tag, body in re.findall(r"<(\w+)>((?:[^<]|<(?!/?\w+>))*+)", topic)
         }
@@ -59,8 +59,9 @@ def read_topics(text: str, name: str, remarks: Remarks) -> Iterator[Row]:
 
 
 def read_qrels(text: str, name: str, remarks: Remarks) -> Iterator[Row]:
+    place_of = rows.places(name)
     for number, line in _data(text):
-        place = rows.line_place(name, number)
+        place = place_of(number)
         if match := _QREL.fullmatch(line):
             yield Row(
                 place,

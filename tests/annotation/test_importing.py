@@ -3,7 +3,7 @@ import json
 import pytest
 from django.core.management import call_command
 
-from annotation import bundle, drafting, guide_format, importing, sets
+from annotation import assignment, bundle, drafting, guide_format, importing, sets
 from annotation.exchange.exports import FORMATS
 from annotation.models import Candidate, Query
 from core.errors import Forbidden
@@ -174,3 +174,10 @@ def test_a_release_comes_back_from_each_export_as_proposals_and_only_once(releas
         assert query.need == ("" if query.set.slug == "workbench" else original["need"])
     with refused("no release v2"):
         call_command("export_release", "laws", "--release", "2", "--to", tmp_path)
+
+
+def test_whoever_owns_the_slot_has_owned_the_imported_query(team, slot):
+    assignment.assign_many(team.admin, [slot], {"owner": team.owner})
+    for code in ("4", "5"):
+        load([record("ru-01", "вода", [code])])
+    assert [owned.user for owned in Query.objects.get().ownerships.all()] == [team.owner]

@@ -51,6 +51,8 @@ def zeros_in_a_zip(size):
         ("QUERIES", 1, lambda: ["[{}, {}]"], "at most 1 queries"),
         ("ROWS", 2, lambda: ["a\nb\nc\n"], "2 rows"),
         ("ROWS", 2, lambda: [xlsx([["a"], ["b"], ["c"]])], "2 rows"),
+        ("ROWS", 2, lambda: ["query;codes\na;1 2 3"], "2 labels"),
+        ("COLUMNS", 2, lambda: ["query,a,b"], "2 columns"),
         ("CELLS", 3, lambda: ["query,,,,"], "3 cells"),
         ("CELLS", 3, lambda: ["[[], 1, 2, 3]"], "3 values"),
         ("PROBLEMS", 2, lambda: ["query;codes\n" + ";4\n" * 9], "more problems"),

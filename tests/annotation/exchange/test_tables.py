@@ -20,9 +20,11 @@ SAVED = {
     "Kyrgyz headings": f"ТИЛ;Сурам;Документтердин коддору\nорусча;{RU};12345.0, 3–38\nкыргызча;{KY};007\n",
     "a title and blank rows": f"Запросы,,\n\n,,\n{TABLE}\n\n",
     "a separator hint": f"sep=,\n{TABLE}",
+    "a row of totals": f"{TABLE}Итого:,,2\n",
     "two lists joined": TABLE + TABLE,
     "padded": f' Query , Language , Codes \n "{RU}", ru , 12345 3-38 \n {KY} , ky , 007\n',
     "other columns": f"№;Запрос *;Автор;Коды (через запятую)\n1;{RU};А;12345, 3-38\n2;{KY};Б;007\n",
+    "a cell that reads as a heading": f"Запрос;Вид;Коды\n{RU};вопрос;12345 3-38\n{KY};вопрос;007\n",
     "a code a row": f"query;docid\n{RU};12\u00a0345,0\n{KY};007\n{RU};https://cbd.minjust.gov.kg/3-38\n",
     "a pasted list": f"query|codes\n{RU}|['12345', '3-38']\n{KY}|[\"007\"]\n",
     "XLSX": xlsx(ROWS),
@@ -35,6 +37,10 @@ SAVED = {
 @pytest.mark.parametrize("form", SAVED)
 def test_a_table_reads_the_same_however_it_was_saved(form):
     assert read(SAVED[form]) == CLEAN
+
+
+def test_a_cell_under_the_header_is_not_taken_for_it():
+    assert read(f"Запрос;Вид\n{RU};вопрос\n{KY};тема\n") == [("ru", RU, []), ("ky", KY, [])]
 
 
 def test_windows_1251_is_read():
@@ -112,7 +118,9 @@ def test_a_mark_that_may_be_a_lost_last_letter_is_pointed_out():
     [
         (f"query,codes\n{RU},4\n", "row 2: There are more cells than columns"),
         (f'query,codes\n"{RU},4\n{KY},5\n', "row 2: A quotation mark"),
-        (f"{RU};ru;4\n{KY};ky;5\n", "There is no header"),
+        (f"{RU};ru;4\n{KY};ky;5\n", "No column is named “query”"),
+        ("information_need\nСрок\n", "No column is named “query”"),
+        ("query\nвода\0", "row 2: There is a NUL"),
         (f"query;вопрос\n{RU};{RU}\n", "row 1: These columns mean the same"),
         (f"query;codes\n{RU};4\n;5\n", "row 3: The query is empty"),
         (f"query;language\n{RU};de\n", "row 2: The language is none of these: ky, ru"),
@@ -122,6 +130,8 @@ def test_a_mark_that_may_be_a_lost_last_letter_is_pointed_out():
         (f"query;codes\n{RU};1,12E+15\n", "row 2: A spreadsheet has turned a document code into a fraction"),
         ("query;codes\n#NAME?;\n", "row 2: A cell holds a date or an error value"),
         ("query\nэмгек \ufffdрг\n", "row 2: Some letters were lost"),
+        (f"query;Документ\n{RU};Трудовой кодекс\n", "row 2: There are words among the codes"),
+        (f"query;relevant\n{RU};4\n", "row 1: There is a column of ratings, but"),
         ("query,codes\n", "There are no queries"),
         ("", "There are no queries"),
         ("%PDF-1.7", "cannot be read"),
