@@ -61,7 +61,8 @@ def read(content: bytes, name: str, remarks: Remarks) -> Iterator[Row]:
     """Every visible sheet that has a header; or, if none has, the first."""
     sheets = {}
     for title, table in _load(content, name).items():
-        if lines := [(number, row) for number, row in enumerate(table, 1) if any(map(cells.filled, row))]:
+        lines: list[tables.Line] = [line for line in enumerate(table, 1) if any(map(cells.filled, line[1]))]
+        if lines:
             sheets[f"{name} [{title}]"] = lines
     chosen = [place for place, lines in sheets.items() if tables.header(lines)[0]] or list(sheets)[:1]
     for place, lines in sheets.items():
