@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import environ
 
 from config import home
+from core import limits
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -16,6 +17,8 @@ TARAZA_URL = env.str("TARAZA_URL", "").rstrip("/")
 DATABASE_URL = env.str("DATABASE_URL", "")
 REDIS_URL = env.str("REDIS_URL", "")
 OPENSEARCH_URL = env.str("OPENSEARCH_URL", "")
+OPENSEARCH_SHARDS = env.int("OPENSEARCH_SHARDS", 1)
+OPENSEARCH_REPLICAS = env.int("OPENSEARCH_REPLICAS", 1)
 TARAZA_CBD_URL = env.str("TARAZA_CBD_URL", "") or "https://cbd.minjust.gov.kg/api/v1"
 # Django's debug page hides a setting by the word SECRET in its name.
 SEARCH_HOSTS_WITH_SECRETS = env.str("TARAZA_SEARCH_HOSTS", "")
@@ -23,11 +26,30 @@ TARAZA_NEURAL = env.bool("TARAZA_NEURAL", True)
 
 DEBUG = env.bool("TARAZA_DEBUG", False)
 SECRET_KEY = env.str("TARAZA_SECRET_KEY", "") or home.secret_key(TARAZA_HOME)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [*LOOPBACK_HOSTS]
 if TARAZA_URL:
     ALLOWED_HOSTS.append(urlsplit(TARAZA_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [TARAZA_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = TARAZA_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = TARAZA_URL.startswith("https:")
+if SECURE_SSL_REDIRECT:
+    SECURE_SSL_HOST = urlsplit(TARAZA_URL).netloc
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # The browsers' preload list takes a whole registered domain, which is not Taraza's to sign up.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+FORWARDED_ALLOW_IPS = env.str("FORWARDED_ALLOW_IPS", "127.0.0.1,::1")  # gunicorn reads it too.
+CSRF_FAILURE_VIEW = "core.views.errors.csrf_failure"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **dict.fromkeys(["default-src", "base-uri", "frame-ancestors"], ("'none'",)),
+        **dict.fromkeys(["script-src", "style-src", "connect-src", "form-action"], ("'self'",)),
+        "img-src": ["'self'", "data:"],  # TOTP's QR code and Swagger's icons
+    }
+}
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FORM
+DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.FIELDS
+DATA_UPLOAD_MAX_NUMBER_FILES = limits.FORM_FILES
 
 INSTALLED_APPS = [
     "evaluation",
@@ -45,15 +67,18 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",
+    "core.proxy.SchemeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "core.api.errors.middleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "core.admission.AdmissionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "core.middleware.RefusalMiddleware",

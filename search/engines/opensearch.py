@@ -1,10 +1,12 @@
-"""The server's engine."""
+"""The server's engine, on one node or a cluster."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 from opensearchpy import NotFoundError, OpenSearch, OpenSearchException, helpers
 
@@ -14,23 +16,22 @@ from search.ranking import Match
 
 SEARCH_SECONDS = 15
 BUILD_SECONDS = 300
+HEALTH_SECONDS = 3
 
+# With no deletions, term statistics are then the whole corpus's, as in tantivy, however many shards hold it.
+_ACROSS_SHARDS = {"search_type": "dfs_query_then_fetch", "allow_partial_search_results": "false"}
 _TOKENS = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
-_INDEX = {
-    # With one shard, and no deletions, term statistics are the whole corpus's, as they are in tantivy.
-    "settings": {"number_of_shards": 1, "auto_expand_replicas": "0-1", "refresh_interval": -1},
-    "mappings": {
-        "dynamic": "strict",
-        "_source": {"enabled": False},
-        "properties": {
-            "fragment": {"type": "long"},
-            "document": {"type": "keyword"},
-            "article": {"type": "keyword"},
-            "facets": {"type": "keyword", "doc_values": False},
-            "adopted": {"type": "integer"},
-            "repealed": {"type": "byte"},
-            **dict.fromkeys(FIELDS, _TOKENS),
-        },
+_MAPPINGS = {
+    "dynamic": "strict",
+    "_source": {"enabled": False},
+    "properties": {
+        "fragment": {"type": "long"},
+        "document": {"type": "keyword"},
+        "article": {"type": "keyword"},
+        "facets": {"type": "keyword", "doc_values": False},
+        "adopted": {"type": "integer"},
+        "repealed": {"type": "byte"},
+        **dict.fromkeys(FIELDS, _TOKENS),
     },
 }
 
@@ -40,20 +41,32 @@ class OpenSearchEngine:
         self.url = url
 
     def build(self, name: str, entries: Iterable[Entry]) -> None:
-        actions = ({"_index": name, "_id": e.fragment_id, "_source": e.source()} for e in entries)
+        layout = {
+            "number_of_shards": settings.OPENSEARCH_SHARDS,
+            "auto_expand_replicas": f"0-{settings.OPENSEARCH_REPLICAS}",
+            "refresh_interval": -1,
+        }
+        # A batch whose reply was lost is sent again. It must not overwrite: deleted copies shift scores.
+        actions = (
+            {"_op_type": "create", "_index": name, "_id": e.fragment_id, "_source": e.source()}
+            for e in entries
+        )
         with self._client() as client:
-            client.indices.create(index=name, body=_INDEX, request_timeout=BUILD_SECONDS)
-            for stored, item in helpers.streaming_bulk(
+            body = {"settings": layout, "mappings": _MAPPINGS}
+            client.indices.create(index=name, body=body, request_timeout=BUILD_SECONDS)
+            for _stored, item in helpers.streaming_bulk(
                 client,
                 actions,
-                max_retries=5,
+                max_retries=7,  # for items that a busy node rejects; a minute in all
+                initial_backoff=0.5,
                 raise_on_error=False,
                 yield_ok=False,
                 request_timeout=BUILD_SECONDS,
             ):
-                if not stored:
-                    raise _failed(item["index"].get("error"))
-            _whole(client.indices.refresh(index=name, request_timeout=BUILD_SECONDS))
+                if item["create"]["status"] != HTTPStatus.CONFLICT:
+                    raise _failed(item["create"].get("error"))
+            if client.indices.refresh(index=name, request_timeout=BUILD_SECONDS)["_shards"]["failed"]:
+                raise _failed(_("it answered only in part"))
 
     def count(self, name: str) -> int:
         with self._client() as client:
@@ -69,13 +82,29 @@ class OpenSearchEngine:
             "timeout": f"{SEARCH_SECONDS}s",
         }
         with self._client() as client:
-            reply = _whole(client.search(index=name, body=body, allow_partial_search_results=False))
+            reply = _whole(client.search(index=name, body=body, **_ACROSS_SHARDS))
         keys = (hit["sort"] for hit in reply["hits"]["hits"])
         return [Match(found, score, fragment_id) for score, found, fragment_id in keys]
 
     def drop(self, name: str) -> None:
         with self._client() as client:
             client.indices.delete(index=name, ignore_unavailable=True)
+
+    def disks(self) -> list[tuple[int, int]]:
+        """The free and the total bytes of each node that holds data."""
+        with self._client() as client:
+            rows = client.cat.allocation(format="json", bytes="b", request_timeout=HEALTH_SECONDS)
+        return [(int(row["disk.avail"]), int(row["disk.total"])) for row in rows if row["disk.total"]]
+
+    def silent_nodes(self) -> list[str]:
+        """Those of the configured addresses that do not answer, without their passwords."""
+        silent = []
+        for node, _options in _connect(self.url).transport.connection_pool.connection_opts:
+            try:
+                node.perform_request("HEAD", "/", timeout=HEALTH_SECONDS)
+            except OpenSearchException:
+                silent.append(node.host)
+        return silent
 
     @contextmanager
     def _client(self) -> Iterator[OpenSearch]:
@@ -112,12 +141,22 @@ def _query(request: Request) -> dict[str, Any]:
 
 @cache
 def _connect(url: str) -> OpenSearch:
-    return OpenSearch(url, timeout=SEARCH_SECONDS + 5, max_retries=1, pool_maxsize=10)
+    """Requests go round the nodes. One that fails is passed over for a while, and the next is asked."""
+    nodes = url.replace(",", " ").split()
+    return OpenSearch(
+        nodes,
+        timeout=SEARCH_SECONDS + 5,
+        max_retries=len(nodes),
+        retry_on_timeout=len(nodes) > 1,
+        pool_maxsize=10,
+    )
 
 
 def _whole(reply: dict[str, Any]) -> dict[str, Any]:
-    """A partial answer comes with HTTP 200."""
-    if reply.get("timed_out") or reply.get("terminated_early") or reply["_shards"]["failed"]:
+    """A partial answer comes with HTTP 200, and a shard that is gone is not always counted as failed."""
+    shards = reply["_shards"]
+    lost = shards["failed"] or shards["successful"] < shards["total"]
+    if lost or reply.get("timed_out") or reply.get("terminated_early"):
         raise _failed(_("it answered only in part"))
     return reply
 
