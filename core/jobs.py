@@ -5,25 +5,28 @@ A job may run again after a crash, so every handler must be idempotent.
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from contextvars import ContextVar, copy_context
 from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules, import_string
 from django.utils.translation import gettext as _
 
-from core import audit
+from core import audit, logs, outages
 from core.errors import Conflict, Refused
 from core.models import Job, User
 
 LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
+RECONNECT_SECONDS = 0.5
 TASK = "taraza.run_job"
 
 Progress = Callable[[int, int], None]
@@ -32,6 +35,11 @@ Handler = Callable[..., None]
 log = logging.getLogger(__name__)
 _handlers: dict[str, Handler] = {}
 _inline: ContextVar[Progress | None] = ContextVar("inline", default=None)
+_sender = ThreadPoolExecutor(1, "sender")
+
+
+class Superseded(Exception):
+    """The job is no longer this attempt's."""
 
 
 def handler(kind: Job.Kind) -> Callable[[Handler], Handler]:
@@ -74,18 +82,28 @@ def inline(progress: Progress = lambda done, total: None) -> Iterator[None]:
 
 
 def wake(job_id: int) -> None:
+    """The message leaves from another thread, so that a broker that hangs holds up no request."""
     if _inline.get():
         run(job_id)
-        return
+    else:
+        with logs.about(job_id=job_id):
+            log.info("Queued a job")
+            _sender.submit(copy_context().run, _send, job_id)
+
+
+def _send(job_id: int) -> None:
     try:
         import_string(settings.CELERY_APP).send_task(TASK, [job_id])
-    except Exception as error:  # The change has committed, and the sweeper will send the message again.
-        log.warning("Job %s waits, because the broker did not answer: %s", job_id, error)
+    except Exception as error:
+        log.warning("A job waits for the next sweep, because the broker did not answer: %s", error)
+        with closing(connection):
+            Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(lease_until=timezone.now())
 
 
 def run(job_id: int) -> None:
+    now = timezone.now()
     claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
-        state=Job.State.RUNNING, attempts=F("attempts") + 1, lease_until=timezone.now() + LEASE
+        state=Job.State.RUNNING, attempts=F("attempts") + 1, lease_until=now + LEASE, advanced_at=now
     )
     if not claimed:
         return
@@ -93,35 +111,72 @@ def run(job_id: int) -> None:
     mine = Job.objects.filter(pk=job_id, state=Job.State.RUNNING, attempts=job.attempts)
 
     def progress(done: int, total: int) -> None:
-        mine.update(done=done, total=total)
-        if watcher := _inline.get():
+        still_mine = mine.update(done=done, total=total, advanced_at=timezone.now())
+        if watcher := _inline.get():  # A command needs the result, whoever else makes it too.
             watcher(done, total)
+        elif not still_mine:
+            raise Superseded
 
     autodiscover_modules("jobs")
-    state, error = Job.State.DONE, ""
+    with logs.about(job_id=job_id, job_kind=job.kind, attempt=job.attempts), _lease_renewed(mine):
+        log.info("Started a job")
+        try:
+            _finish(mine, *_attempt(job, progress))
+        except Superseded:
+            log.warning("A job was given up for lost while it ran here, so this attempt stops")
+
+
+def _attempt(job: Job, progress: Progress) -> tuple[Job.State, str]:
+    """The job's next state, and its error."""
     try:
-        with _lease_renewed(mine):
-            _handlers[job.kind](progress, **job.arguments)
+        _handlers[job.kind](progress, **job.arguments)
+    except Superseded:
+        raise
     except Refused as refusal:
-        state, error = Job.State.FAILED, str(refusal)
+        if not _inline.get():  # A command says so itself.
+            log.warning("A job was refused; the Jobs page gives the reason")
+        return Job.State.FAILED, str(refusal)
     except Exception as fault:
-        log.exception("Job %s failed", job)
-        state, error = Job.State.FAILED, f"{type(fault).__name__}: {fault}"
+        log.exception("A job failed")
+        if outages.is_outage(fault) and job.attempts < MAX_ATTEMPTS and not _inline.get():
+            return Job.State.QUEUED, ""
+        return Job.State.FAILED, f"{type(fault).__name__}: {fault}"
+    log.info("Finished a job")
+    return Job.State.DONE, ""
+
+
+def _finish(mine: QuerySet[Job], state: Job.State, error: str) -> None:
+    """A worker holds the outcome until the database takes it, so any outage costs one attempt at most."""
     # An error may quote a remote reply, and no database stores NUL or a lone surrogate.
     error = error.replace("\0", "?").encode(errors="replace").decode()
-    mine.update(state=state, error=error, finished_at=timezone.now())
+    while True:
+        now = timezone.now()
+        moment = {"lease_until": now} if state == Job.State.QUEUED else {"finished_at": now}
+        try:
+            mine.update(state=state, error=error, **moment)
+            return
+        except Error as fault:
+            if _inline.get() or not outages.is_outage(fault):
+                raise
+            connection.close()
+            time.sleep(RECONNECT_SECONDS)
 
 
 def sweep() -> None:
-    """Restart jobs whose message or worker was lost."""
+    """Queue again the jobs whose worker was lost."""
     now = timezone.now()
-    overdue = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], lease_until__lt=now)
-    overdue.filter(state=Job.State.RUNNING, attempts__gte=MAX_ATTEMPTS).update(
+    lost = Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=now)
+    lost.filter(attempts__gte=MAX_ATTEMPTS).update(
         state=Job.State.FAILED, error=f"Its worker was lost {MAX_ATTEMPTS} times.", finished_at=now
     )
-    for job_id in list(overdue.values_list("pk", flat=True)):
-        if overdue.filter(pk=job_id).update(state=Job.State.QUEUED, lease_until=now + LEASE):
-            wake(job_id)
+    if count := lost.update(state=Job.State.QUEUED):
+        log.warning("Jobs that start again because their worker was lost: %d", count)
+
+
+def overdue() -> list[tuple[int, str]]:
+    """The ids and kinds of the jobs whose message was lost, or went to a worker that is busy."""
+    late = Job.objects.filter(state=Job.State.QUEUED, lease_until__lt=timezone.now())
+    return list(late.order_by("pk").values_list("pk", "kind"))
 
 
 @contextmanager
@@ -132,7 +187,7 @@ def _lease_renewed(job: QuerySet[Job]) -> Iterator[None]:
         while not finished.wait(LEASE.total_seconds() / 3):
             try:
                 job.update(lease_until=timezone.now() + LEASE)
-            except DatabaseError as error:
+            except Error as error:
                 log.warning("A job's lease was not renewed: %s", error)
             connection.close()
 

@@ -15,8 +15,9 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connections
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
+from gunicorn.glogging import Logger
 
-from core import first_admin
+from core import checkup, first_admin, presence, stalls
 from core.errors import Refused
 
 TARAZA = [sys.executable, "-P", "-c", "from config.cli import main; main()"]
@@ -53,6 +54,8 @@ def serve(host: str, port: int, *, worker: bool = True) -> NoReturn:
 
 def run(host: str, port: int, *, worker: bool) -> None:
     """Serve a migrated store until a signal comes. Port 0 takes any free port."""
+    for finding in checkup.secret_key():
+        raise Refused(finding.what, finding.cure)
     listener = _listen(host, port)
     base = settings.TARAZA_URL or _local_url(listener)
     greeting = f"Taraza is at {base}/"
@@ -61,7 +64,13 @@ def run(host: str, port: int, *, worker: bool) -> None:
             f"\nThis link creates the first admin, and works once: {base}/setup/{first_admin.token()}/"
         )
     connections.close_all()
-    site = _Site(bind=f"fd://{listener.detach()}", when_ready=lambda arbiter: print(greeting, flush=True))
+    stalls.guarding.set()
+    site = _Site(
+        bind=f"fd://{listener.detach()}",
+        logger_class=_Log,
+        when_ready=lambda arbiter: print(greeting, flush=True),
+        post_worker_init=lambda child: presence.announce(presence.web()),
+    )
     (_MasterWithWorker if worker else _Master)(site).run()
 
 
@@ -84,6 +93,14 @@ def _local_url(listener: socket.socket) -> str:
     if host not in ("127.0.0.1", "::1"):
         log.warning("Only requests for localhost are answered until TARAZA_URL gives the site's address.")
     return f"http://[::1]:{port}" if ":" in host else f"http://127.0.0.1:{port}"
+
+
+class _Log(Logger):
+    def setup(self, cfg: Any) -> None:
+        """gunicorn's lines go where all others do, in the same form."""
+        super().setup(cfg)
+        self.error_log.handlers.clear()
+        self.error_log.propagate = True
 
 
 class _Site(BaseApplication):

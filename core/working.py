@@ -1,4 +1,4 @@
-"""The worker process: Celery runs jobs in threads, and one more thread tidies up."""
+"""The worker process: Celery hands the jobs that messages name to `lanes`, and a thread finds the rest."""
 
 import logging
 import os
@@ -7,16 +7,16 @@ import sys
 import threading
 import time
 from datetime import timedelta
+from pathlib import Path
 
 from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules, import_string
 
-from core import jobs
+from core import jobs, lanes, presence
 from core.models import Receipt
 
-THREADS = 4
 SWEEP_SECONDS = 3
 RECEIPT_LIFE = timedelta(weeks=1)
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -24,19 +24,23 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 log = logging.getLogger(__name__)
 
 
-def work(parent: int | None = None) -> int:
-    """Run jobs until a signal comes or the process `parent` is gone, and return the exit status."""
+def work(parent: int | None = None, heartbeat: Path | None = None) -> int:
+    """Run jobs until a signal comes or the process `parent` is gone, and return the exit status.
+
+    The file `heartbeat` is touched after each sweep that reached the database.
+    """
     autodiscover_modules("jobs")  # Now, so that the first job does not wait for imports.
     controller = import_string(settings.CELERY_APP).WorkController(
         pool_cls="threads",
-        concurrency=THREADS,
+        concurrency=1,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
     )
     for number in STOP_SIGNALS:
         signal.signal(number, _stop)
-    threading.Thread(target=_keep_tidy, daemon=True).start()
+    presence.announce(presence.WORKER)
+    threading.Thread(target=_keep_tidy, args=[heartbeat], daemon=True).start()
     if parent:
         threading.Thread(target=_follow, args=[parent], daemon=True).start()
     controller.start()
@@ -44,20 +48,29 @@ def work(parent: int | None = None) -> int:
 
 
 def _stop(*_: object) -> None:
-    """Celery answers SystemExit by letting the running jobs finish. A second signal does not wait."""
+    """The running jobs finish first. A second signal does not wait."""
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
+    lanes.close()
     sys.exit(0)
 
 
-def _keep_tidy() -> None:
+def _keep_tidy(heartbeat: Path | None) -> None:
+    trust_leases_from = 0.0
     while True:
         try:
             close_old_connections()
-            jobs.sweep()
+            if time.monotonic() >= trust_leases_from:
+                jobs.sweep()
+            for job_id, kind in jobs.overdue():
+                lanes.offer(job_id, kind)
             Receipt.objects.filter(created_at__lt=timezone.now() - RECEIPT_LIFE).delete()
+            if heartbeat:
+                heartbeat.touch()
         except Exception as error:  # An outage must not end the only thread that recovers from it.
             log.warning("Lost jobs were not looked for: %s", error)
+            # No worker could renew a lease meanwhile, and those that live need time to do so.
+            trust_leases_from = time.monotonic() + jobs.LEASE.total_seconds() / 2
         time.sleep(SWEEP_SECONDS)
 
 

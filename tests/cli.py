@@ -35,6 +35,28 @@ def running(command, **options):
                 process.kill()
 
 
+class Service:
+    """A long-running `taraza …` on the suite's store, which can be stopped and started again."""
+
+    def __init__(self, *arguments, env=None, **options):
+        self.command = [*TARAZA, *map(str, arguments)]
+        self.options = {"env": os.environ | (env or {}), **options}
+        self._undo = ExitStack()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *exception):
+        self.stop()
+
+    def start(self):
+        self.process = self._undo.enter_context(running(self.command, **self.options))
+        return self
+
+    def stop(self):
+        self._undo.close()
+
+
 def site_url(process):
     """Read a server's stdout up to the line that gives its address, which has no closing slash."""
     for line in process.stdout:

@@ -17,12 +17,15 @@ class Job(models.Model):
         RUN = "run", _("Run")
         TUNE = "tune", _("Tuning")
         MAIL = "mail", _("E-mail message")
+        RESET = "reset", _("Link for a new password")
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Queued")
         RUNNING = "running", _("Running")
         DONE = "done", _("Done")
         FAILED = "failed", _("Failed")
+
+    PENDING = (State.QUEUED, State.RUNNING)
 
     kind = models.CharField(max_length=30, choices=Kind)
     arguments = models.JSONField(default=dict)
@@ -33,7 +36,8 @@ class Job(models.Model):
     error = models.TextField(default="")
     attempts = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
-    # Queued: when to send its message again. Running: when its worker counts as lost.
+    advanced_at = models.DateTimeField(null=True)  # when it was started, or last told its progress
+    # Queued: when any worker may take it without a message. Running: when its worker counts as lost.
     lease_until = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
 
@@ -42,7 +46,7 @@ class Job(models.Model):
 
     @property
     def pending(self) -> bool:
-        return self.state in (Job.State.QUEUED, Job.State.RUNNING)
+        return self.state in Job.PENDING
 
     @property
     def failed(self) -> bool:

@@ -1,4 +1,4 @@
-"""The health check, and the list of jobs."""
+"""The health check, the status page, and the list of jobs."""
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from core import accounts, jobs
+from core import accounts, health, jobs
 from core.models import Job
 from core.submissions import Request
 
@@ -18,6 +18,11 @@ def healthz(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return HttpResponse("ok\n", content_type="text/plain")
+
+
+def status(request: Request) -> HttpResponse:
+    accounts.require_engineer(request.user)
+    return render(request, "core/status.html", {"results": list(health.examine())})
 
 
 def job_list(request: Request) -> HttpResponse:

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from opensearchpy import NotFoundError, OpenSearch, OpenSearchException, helpers
 
+from core import stalls
 from search.engines.base import FIELDS, Entry, Request
 from search.errors import SearchFailed, unusable_index
 from search.ranking import Match
@@ -96,20 +97,23 @@ class OpenSearchEngine:
             rows = client.cat.allocation(format="json", bytes="b", request_timeout=HEALTH_SECONDS)
         return [(int(row["disk.avail"]), int(row["disk.total"])) for row in rows if row["disk.total"]]
 
-    def silent_nodes(self) -> list[str]:
-        """Those of the configured addresses that do not answer, without their passwords."""
-        silent = []
+    def nodes(self) -> dict[str, bool]:
+        """Whether each configured address answers. The addresses come without their passwords."""
+        answers = {}
         for node, _options in _connect(self.url).transport.connection_pool.connection_opts:
             try:
-                node.perform_request("HEAD", "/", timeout=HEALTH_SECONDS)
+                answers[node.host] = bool(node.perform_request("HEAD", "/", timeout=HEALTH_SECONDS))
             except OpenSearchException:
-                silent.append(node.host)
-        return silent
+                answers[node.host] = False
+        return answers
 
     @contextmanager
     def _client(self) -> Iterator[OpenSearch]:
         try:
-            yield _connect(self.url)
+            with stalls.watched():
+                yield _connect(self.url)
+        except stalls.Stalled as error:
+            raise _failed(_("earlier requests are still waiting for it")) from error
         except NotFoundError as error:
             raise unusable_index(_("The search index is missing.")) from error
         except OpenSearchException as error:

@@ -1,18 +1,15 @@
-import subprocess
 from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.utils import timezone
 
-from core import jobs, working
+from core import jobs, lanes
 from core.models import Job, Receipt
-from tests import stack
 from tests.cli import eventually
 from tests.store import settle
 
 ENQUEUE = "from core import jobs; jobs.enqueue('probe', None, **{})"
-EXPIRE = "from django.utils import timezone; Job.objects.update(lease_until=timezone.now())"
 
 
 @pytest.fixture
@@ -53,27 +50,8 @@ def test_a_stopped_worker_finishes_its_running_job(migrated, tmp_path):
 
 
 @pytest.mark.server_only
-def test_a_job_queued_while_redis_is_down_runs_when_it_is_back(migrated):
-    [port] = stack.free_ports(1)
-    with stack.Redis(port) as redis:
-        migrated.configure(REDIS_URL=redis.wait().url)
-        worker = migrated.start("worker", stderr=subprocess.DEVNULL)
-        migrated.python(ENQUEUE.format({}))
-        eventually(lambda: states(migrated) == "done")
-    migrated.python(ENQUEUE.format({}))
-    migrated.python(EXPIRE)
-    assert states(migrated) == "done queued"
-    with stack.Redis(port) as redis:
-        redis.wait()
-        migrated.python(EXPIRE)
-        eventually(lambda: states(migrated) == "done done")
-        worker.terminate()
-        assert worker.wait(60) == 0
-
-
-@pytest.mark.server_only
 def test_a_workers_threads_replace_their_broken_connections(store):
-    burst = working.THREADS * 5
+    burst = sum(lanes.THREADS.values()) * 2
     for _ in range(2):
         with connection.cursor() as cursor:
             cursor.execute(

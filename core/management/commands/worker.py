@@ -1,5 +1,6 @@
 import sys
 from argparse import SUPPRESS, ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from core import working
@@ -11,6 +12,12 @@ class Command(StoreCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--parent", type=int, help=SUPPRESS)
+        parser.add_argument(
+            "--heartbeat",
+            type=Path,
+            metavar="FILE",
+            help="touch this file every few seconds, for a health check",
+        )
 
-    def handle(self, parent: int | None, **options: Any) -> None:
-        sys.exit(working.work(parent))
+    def handle(self, parent: int | None, heartbeat: Path | None, **options: Any) -> None:
+        sys.exit(working.work(parent, heartbeat))
