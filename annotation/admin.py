@@ -7,11 +7,12 @@ from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from annotation import assignment, policy, sets
+from annotation import assignment, history, policy, sets
 from annotation.guide_format import DEFAULT_QUOTAS
 from annotation.models import Query, Quota, Release, RelevanceSet, SignOff, Slot
+from core.admin import HistoryAdmin
 from core.admin_site import ReadOnlyAdmin, RecordForm, ServiceAdmin, actor
-from core.models import User
+from core.models import AuditEvent, User
 
 
 class QuotaInline(admin.TabularInline):
@@ -63,7 +64,7 @@ class SetAdmin(ServiceAdmin):
 class AssignmentForm(RecordForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        readers = Q(pk__in=policy.annotators(self.instance.language_id))
+        readers = Q(pk__in=policy.readers(self.instance.language_id))
         for name in ("owner", "reviewer"):
             field: Any = self.fields[name]
             field.queryset = User.objects.filter(readers | Q(pk=self.initial.get(name)))
@@ -147,3 +148,14 @@ class ReleaseAdmin(ReadOnlyAdmin):
 
     def trail(self, record: Release) -> dict[str, str]:
         return {"chain__name__exact": record.set.chain, "subject": record.subject}
+
+
+admin.site.unregister(AuditEvent)
+
+
+@admin.register(AuditEvent)
+class GuardedHistoryAdmin(HistoryAdmin):
+    """An admin may also be a blind reviewer."""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEvent]:
+        return history.open_to(actor(request), super().get_queryset(request))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation import notices, policy, steps
+from annotation import membership, notices, policy, steps
 from annotation.models import Judgment, Ownership, Query, Slot
 from core import audit
 from core.accounts import require_admin
@@ -29,13 +29,12 @@ def assign_many(actor: User | None, slots: Sequence[Slot], changes: Mapping[str,
 
 
 def balance(actor: User | None, slots: Sequence[Slot]) -> None:
-    """Fill each slot's empty places with the readers of its language who have least to do, in any set.
+    """Fill each slot's empty places with the members who read its language and have least to do, in any set.
 
     Nobody is replaced. Slots in languages with few readers go first, so that the others can even things out.
     """
-    readers = {
-        language: list(policy.annotators(language)) for language in {slot.language_id for slot in slots}
-    }
+    examples = {slot.language_id: slot for slot in slots}
+    readers = {language: list(policy.annotators(slot)) for language, slot in examples.items()}
     unfinished = Slot.objects.filter(retired=False).exclude(queries__state=Query.State.APPROVED)
     writing, reviewing = (Counter(unfinished.values_list(role, flat=True)) for role in ("owner", "reviewer"))
 
@@ -48,7 +47,7 @@ def balance(actor: User | None, slots: Sequence[Slot]) -> None:
 
     def choose(slot: Slot) -> People:
         if not readers[slot.language_id]:
-            raise Refused(f"{slot}: " + _("No active annotator reads this language."))
+            raise Refused(f"{slot}: " + _("No annotator in this set reads this language."))
         owner = slot.owner or least_busy(slot, writing, {slot.reviewer_id})
         owners = Ownership.objects.filter(query__in=Query.objects.live().filter(slot=slot))
         barred = {owner.pk if owner else None, *owners.values_list("user", flat=True)}
@@ -62,7 +61,7 @@ def problems(slot: Slot, owner: User | None, reviewer: User | None) -> list[str]
     found = [
         _("%(person)s is not an active annotator who reads this language.") % {"person": person}
         for person, holder in ((owner, slot.owner), (reviewer, slot.reviewer))
-        if person and person != holder and not policy.reads(person, slot.language_id)
+        if person and person != holder and not policy.readers(slot.language_id).contains(person)
     ]
     query = Query.objects.live().filter(slot=slot).first()
     past_owners = set(query.ownerships.values_list("user", flat=True)) if query else set()
@@ -73,7 +72,8 @@ def problems(slot: Slot, owner: User | None, reviewer: User | None) -> list[str]
         found.append(_("A query that has been started needs an owner."))
     if reviewer and reviewer.pk in owners:
         found.append(_("The reviewer must be someone who has never owned the query."))
-    if past_owners and owner != slot.owner and not policy.annotators(slot.language_id).exclude(pk__in=owners):
+    coming = reviewer and reviewer != slot.reviewer  # Assigning someone makes them a member.
+    if past_owners and owner != slot.owner and not (coming or policy.annotators(slot).exclude(pk__in=owners)):
         found.append(_("This would leave nobody who may review the query."))
     return found
 
@@ -107,6 +107,8 @@ def _assign(actor: User | None, slot: Slot, owner: User | None, reviewer: User |
 
     before = _people(slot)
     new_owner, new_reviewer = owner != slot.owner, reviewer != slot.reviewer
+    newcomers = {owner, reviewer} - {slot.owner, slot.reviewer}
+    membership.add(actor, slot.set, filter(None, newcomers))
     slot.owner, slot.reviewer = owner, reviewer
     slot.save()
     query = Query.objects.live().filter(slot=slot).first()

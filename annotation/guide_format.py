@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from annotation.exchange import json_text, letters
+from annotation.exchange import json_text
 from core import limits
 from core.canonical import readable_json, sha256
 from core.errors import Refused
 from core.files import text_of
 from core.translation import gettext as _
+from search import letters
 from search.analysis import normalise
 from search.language import language_code
 

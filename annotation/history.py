@@ -16,6 +16,8 @@ from core.models import AuditEvent, User
 ACTIONS = {
     "set.created": _("Set created"),
     "set.changed": _("Set changed"),
+    "members.added": _("Members added"),
+    "member.removed": _("Member removed"),
     "slot.assigned": _("Slot assigned"),
     "draft.imported": _("Draft imported"),
     "draft.saved": _("Draft saved"),
@@ -60,6 +62,7 @@ FIELDS = {
     "quotas": _("Quotas"),
     "pool_depth": _("Pool depth"),
     "blind": _("Blind review"),
+    "members": _("Members"),
     "owner": _("Owner"),
     "reviewer": _("Reviewer"),
     "wording": _("Wording"),
@@ -95,15 +98,15 @@ class Entry:
 
 
 def events(user: User, relevance_set: RelevanceSet) -> QuerySet[AuditEvent]:
-    hidden = subjects(policy.blind_to(user).filter(set=relevance_set))
-    unrevealed = subjects(relevance_set.queries.filter(blind=True, revealed=False))
-    return (
-        AuditEvent.objects.filter(chain=relevance_set.chain)
-        .filter(~Q(subject__in=hidden) | Q(action__in=SAFE_FOR_BLIND))
-        .exclude(subject__in=unrevealed, action="verdict.given", after__contains='"role":"reviewer"')
-        .select_related("actor")
-        .order_by("-position")
-    )
+    of_set = AuditEvent.objects.filter(chain=relevance_set.chain)
+    return open_to(user, of_set).select_related("actor").order_by("-position")
+
+
+def open_to(user: User, listed: QuerySet[AuditEvent]) -> QuerySet[AuditEvent]:
+    """Less whatever would tell one side of a blind review what the other said."""
+    unrevealed = subjects(Query.objects.filter(blind=True, revealed=False))
+    told = listed.filter(~Q(subject__in=subjects(policy.blind_to(user))) | Q(action__in=SAFE_FOR_BLIND))
+    return told.exclude(subject__in=unrevealed, action="verdict.given", after__contains='"role":"reviewer"')
 
 
 def subjects(queries: QuerySet[Query]) -> QuerySet[Query, Any]:

@@ -39,8 +39,9 @@ def tell(actor: User | None, people: Iterable[User | None], news: Any, slots: Se
         subject = f"Taraza: {news}"
         lines = [f"{news}.", "", slots[0].set.title]
         lines += [f"{slot} {_link(slot)}".strip() for slot in slots]
+    members = set(slots[0].set.members.all())
     for person in people:
-        if person and person != actor:
+        if person in members and person != actor:
             mail.send_later(person, subject, "\n".join(lines) + "\n")
 
 

@@ -13,7 +13,7 @@ from annotation.models import Judgment, Query, RelevanceSet
 from core.models import AuditEvent, Language, User
 
 BREAK = timedelta(minutes=10)  # A longer gap between one person's steps is not counted as work.
-NOT_WORK = ["slot.assigned", "draft.imported"]
+NOT_WORK = ["slot.assigned", "draft.imported", "pool.unjudged_added"]
 
 
 @dataclass
@@ -70,17 +70,17 @@ def workloads(relevance_set: RelevanceSet, spent: Effort) -> list[Workload]:
         if reviewer:
             loads[reviewer].reviewed += done
             loads[reviewer].to_review += not done
+    working = set(relevance_set.members.filter(is_active=True, is_annotator=True))
     return [
         load
         for load in loads.values()
-        if (load.person.is_active and load.person.is_annotator)
-        or any((load.to_write, load.to_review, load.written, load.reviewed))
+        if load.person in working or any((load.to_write, load.to_review, load.written, load.reviewed))
     ]
 
 
 def short_of_readers(relevance_set: RelevanceSet) -> list[Language]:
     """The set's languages that fewer than two annotators read, so that no query in them can be approved."""
-    readers = User.objects.filter(is_active=True, is_annotator=True).order_by()
+    readers = relevance_set.members.filter(is_active=True, is_annotator=True).order_by()
     counts = dict(readers.values_list("languages").annotate(Count("pk")))
     wanted = Language.objects.filter(code__in=sets.quotas_of(relevance_set))
     return [language for language in wanted if counts.get(language.code, 0) < 2]

@@ -10,38 +10,43 @@ from core.models import User
 from core.prepared import prepared
 
 
-def annotators(language: str) -> QuerySet[User]:
+def readers(language: str) -> QuerySet[User]:
     return User.objects.filter(is_active=True, is_annotator=True, languages=language)
 
 
+def annotators(slot: Slot) -> QuerySet[User]:
+    """Those who may work in a slot. Even an admin must be a member of its set for that."""
+    return readers(slot.language_id).filter(sets=slot.set_id)
+
+
 def possible_reviewers(query: Query) -> QuerySet[User]:
-    return annotators(query.language).exclude(pk__in=query.ownerships.values("user"))
+    return annotators(query.slot).exclude(pk__in=query.ownerships.values("user"))
 
 
-def reads(user: User, language: str) -> bool:
-    return bool(_annotator(user.pk, language))
+def works_in(user: User, slot: Slot) -> bool:
+    return bool(_annotator(user.pk, slot.language_id, slot.set_id))
 
 
 @prepared
-def _annotator(pk: int, language: str) -> QuerySet[User, int]:
-    return annotators(language).filter(pk=pk).values_list("pk", flat=True)
+def _annotator(pk: int, language: str, set_id: int) -> QuerySet[User, int]:
+    return readers(language).filter(pk=pk, sets=set_id).values_list("pk", flat=True)
 
 
 def may_write(user: User, slot: Slot) -> bool:
     """Whether this person may fill a slot: it is theirs, or it is nobody's and they can take it."""
     free = slot.owner_id is None and slot.reviewer_id != user.pk
-    return not slot.retired and (free or slot.owner_id == user.pk) and reads(user, slot.language_id)
+    return not slot.retired and (free or slot.owner_id == user.pk) and works_in(user, slot)
 
 
 def owns(user: User, query: Query) -> bool:
-    return query.slot.owner_id == user.pk and reads(user, query.language)
+    return query.slot.owner_id == user.pk and works_in(user, query.slot)
 
 
 def why_not_reviewer(user: User, query: Query) -> str:
     if not possible_reviewers(query).filter(pk=user.pk).exists():
         if query.ownerships.filter(user=user).exists():
             return _("You have owned this query, so someone else must review it.")
-        return _("Only an annotator who reads the query's language may review it.")
+        return _("Only a member of the set who reads the query's language may review it.")
     if query.slot.reviewer_id not in (None, user.pk):
         return _("Someone else reviews this query.")
     return ""

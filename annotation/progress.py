@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, OuterRef, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Query, Quota, Release, RelevanceSet, SignOff, Slot
@@ -49,6 +50,14 @@ class Overview:
     @property
     def ready(self) -> bool:
         return self.unreleased and all(quota.approved == quota.size for quota in self.quotas)
+
+
+def slots(relevance_set: RelevanceSet) -> QuerySet[Slot]:
+    """A set's slots, each with its `state` and the id of its `live_query`."""
+    live = Query.objects.live().filter(slot=OuterRef("pk"))
+    return relevance_set.slots.filter(retired=False).annotate(
+        state=Coalesce(Subquery(live.values("state")), Value(OPEN)), live_query=Subquery(live.values("pk"))
+    )
 
 
 def overviews(sets: QuerySet[RelevanceSet]) -> list[Overview]:

@@ -1,12 +1,12 @@
 """Sets, their quotas and the slots that follow from them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation import guide_format, screening
+from annotation import guide_format, membership, screening
 from annotation.models import Query, RelevanceSet, Slot
 from annotation.models.sets import MAX_QUOTA
 from core import audit
@@ -18,11 +18,16 @@ from core.models import Language, User
 
 @transaction.atomic
 def save_set(
-    actor: User | None, relevance_set: RelevanceSet, quotas: Mapping[str, int], shown: str = ""
+    actor: User | None,
+    relevance_set: RelevanceSet,
+    quotas: Mapping[str, int],
+    shown: str = "",
+    members: Iterable[User] | None = None,
 ) -> RelevanceSet:
     """Create or change a set. A language left out of `quotas` gets none.
 
-    `shown` is the `fingerprint` of the settings that the person saw.
+    `shown` is the `fingerprint` of the settings that the person saw. `members` are those of a new set: by
+    default, everyone who is active now.
     """
     require_admin(actor)
     try:
@@ -49,6 +54,9 @@ def save_set(
     if (after := _describe(relevance_set)) != before:
         action = "set.changed" if stored else "set.created"
         audit.record(relevance_set.chain, actor, action, relevance_set.chain, before=before, after=after)
+    if not stored:
+        everyone = User.objects.filter(is_active=True)
+        membership.add(actor, relevance_set, everyone if members is None else members)
     return relevance_set
 
 

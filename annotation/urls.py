@@ -14,6 +14,7 @@ urlpatterns = [
     path("sets/<slug:slug>/import/", importing.upload, name="import"),
     path("sets/<slug:slug>/", sets.board, name="set"),
     path("sets/<slug:slug>/team/", team.team, name="team"),
+    path("sets/<slug:slug>/members/", team.members, name="members"),
     path("sets/<slug:slug>/settings/", sets.edit_set, name="set-settings"),
     path("sets/<slug:slug>/relevance-set-v1.template.json", sets.template, name="set-template"),
     path("sets/<slug:slug>/releases/", sets.release_list, name="releases"),

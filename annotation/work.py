@@ -95,7 +95,7 @@ def _queries(user: User) -> QuerySet[Query]:
     subject = Concat(Value("query:"), Cast(OuterRef("pk"), CharField()))
     touches = AuditEvent.objects.filter(subject=subject, actor=user).order_by("-pk").values("pk")
     return (
-        Query.objects.filter(to_write | to_take | to_review, slot__language__readers=user)
+        Query.objects.filter(to_write | to_take | to_review, slot__language__readers=user, set__members=user)
         .annotate(
             unjudged=Exists(pool.filter(~Exists(first))),
             unreviewed=Exists(pool.filter(needs_second, ~Exists(second))),
@@ -110,7 +110,9 @@ def _queries(user: User) -> QuerySet[Query]:
 
 def _open_slots(user: User) -> QuerySet[Slot]:
     """Those assigned to the person, then those that anyone may take."""
-    empty = Slot.objects.filter(~Exists(Query.objects.live().filter(slot=OuterRef("pk"))), retired=False)
+    empty = Slot.objects.filter(
+        ~Exists(Query.objects.live().filter(slot=OuterRef("pk"))), retired=False, set__members=user
+    )
     mine = empty.filter(Q(owner=user) | Q(owner=None), language__readers=user).exclude(reviewer=user)
     assigned_first = F("owner_id").asc(nulls_last=True)
     return mine.select_related("set").order_by(assigned_first, "set_id", "number", "-language_id")[

@@ -16,3 +16,13 @@ def resolve(codes: Iterable[str]) -> dict[str, str]:
         known = Alias.objects.filter(code__in=possible[start : start + CHUNK])
         resolved.update(known.values_list("code", "document__code"))
     return resolved
+
+
+def of(documents: Iterable[str]) -> dict[str, str]:
+    """Every alias of these documents, with its document's code."""
+    listed = list(documents)
+    known: dict[str, str] = {}
+    for start in range(0, len(listed), CHUNK):
+        held = Alias.objects.filter(document__code__in=listed[start : start + CHUNK])
+        known.update(held.values_list("code", "document__code"))
+    return dict(sorted(known.items()))

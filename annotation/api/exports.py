@@ -28,7 +28,7 @@ class ExportView(ApiView):
         },
     )
     def get(self, request: Request, slug: str, number: int, name: str) -> HttpResponseBase:
-        release = find_release(slug, number)
+        release = find_release(self.actor, slug, number)
         if name not in WRITERS:
             raise NotFound(_("A release exports to these files: %(names)s.") % {"names": ", ".join(WRITERS)})
         return download(request, WRITERS[name](exporting.released(release)), filename(release, name))

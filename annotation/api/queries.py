@@ -93,7 +93,12 @@ class _QueryView(InsiderView):
 
     def queries(self, slug: str) -> QuerySet[Query]:
         unseen = Exists(policy.blind_to(self.actor).filter(pk=OuterRef("pk")))
-        return find_set(slug).queries.select_related("slot").annotate(unseen=unseen).order_by("slot", "pk")
+        return (
+            find_set(self.actor, slug)
+            .queries.select_related("slot")
+            .annotate(unseen=unseen)
+            .order_by("slot", "pk")
+        )
 
     def find(self, slug: str, pk: int) -> Query:
         if query := self.queries(slug).filter(pk=pk).first():
@@ -123,7 +128,7 @@ class QueriesView(_QueryView):
         responses={201: QuerySerializer, **WRITE_ERRORS},
     )
     def post(self, request: Request, slug: str) -> Response:
-        relevance_set, values = find_set(slug), checked(NewQuerySerializer, request.data)
+        relevance_set, values = find_set(self.actor, slug), checked(NewQuerySerializer, request.data)
         [slot] = find_slots(relevance_set, [values.pop("slot")])
         return self.one(self.find(slug, self.save_draft(slot, values).pk), 201)
 

@@ -21,7 +21,7 @@ class ManifestView(ApiView):
         responses={200: OpenApiTypes.OBJECT, **DOWNLOAD},
     )
     def get(self, request: Request, slug: str, number: int) -> HttpResponseBase:
-        release = find_release(slug, number)
+        release = find_release(self.actor, slug, number)
         content = bytes(release.files.get(name=bundle.MANIFEST).content)
         return download(request, content, filename(release, bundle.MANIFEST), attachment=False)
 
@@ -37,7 +37,7 @@ class FileView(ApiView):
         responses={(200, JSON): OpenApiTypes.ANY, (200, TEXT): str, (200, ZIP): bytes, **DOWNLOAD},
     )
     def get(self, request: Request, slug: str, number: int, name: str) -> HttpResponseBase:
-        release, numbered = find_release(slug, number), bundle.set_file(number)
+        release, numbered = find_release(self.actor, slug, number), bundle.set_file(number)
         if name in (SET_FILE, numbered):
             return download(request, bytes(release.files.get(name=numbered).content), numbered)
         if name not in self.NAMES:

@@ -1,14 +1,15 @@
-"""Sets and their progress, which everyone may read and an admin changes."""
+"""Sets and their progress, which members read and an admin changes."""
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from annotation import oversight, progress, sets
+from annotation import membership, oversight, progress, sets
 from annotation.api.finding import find_set
 from annotation.guide_format import DEFAULT_QUOTAS
 from annotation.models import Release, RelevanceSet
@@ -59,9 +60,19 @@ class _Settings(Body, serializers.ModelSerializer):
 
 
 class NewSetSerializer(_Settings):
+    members = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Usernames. By default, everyone active now."
+    )
+
     class Meta:
         model = RelevanceSet
-        fields = ["slug", *SETTINGS, "quotas"]
+        fields = ["slug", *SETTINGS, "quotas", "members"]
+
+    def validate_members(self, usernames: list[str]) -> list[User]:
+        people = [person for person in User.objects.all() if person.username in usernames]
+        if len(people) < len(set(usernames)):
+            raise serializers.ValidationError(_("Nobody has this username."))
+        return people
 
 
 class SetChangeSerializer(_Settings):
@@ -105,7 +116,7 @@ class _OpenView(ApiView):
     serializer_class: Any = SetSerializer
 
     def admit(self, user: User) -> None:
-        """Everyone, as on the list of sets. `sets.save_set` asks for an admin."""
+        """Any role, as on the list of sets. `sets.save_set` asks for an admin."""
 
 
 class SetsView(_OpenView):
@@ -113,7 +124,7 @@ class SetsView(_OpenView):
         summary="Sets with their quotas and releases", responses={200: SetSerializer(many=True), **ERRORS}
     )
     def get(self, request: Request) -> Response:
-        return self.page(RelevanceSet.objects.prefetch_related("quotas", "releases__baseline_job"))
+        return self.page(membership.sets_of(self.actor).prefetch_related("quotas", "releases__baseline_job"))
 
     @extend_schema(
         operation_id="create_set",
@@ -123,14 +134,14 @@ class SetsView(_OpenView):
     )
     def post(self, request: Request) -> Response:
         values = checked(NewSetSerializer, request.data)
-        quotas = values.pop("quotas", DEFAULT_QUOTAS)
-        return self.one(sets.save_set(self.actor, RelevanceSet(**values), quotas), 201)
+        quotas, members = values.pop("quotas", DEFAULT_QUOTAS), values.pop("members", None)
+        return self.one(sets.save_set(self.actor, RelevanceSet(**values), quotas, members=members), 201)
 
 
 class SetView(_OpenView):
     @extend_schema(operation_id="set", summary="A set", responses={200: SetSerializer, **ERRORS})
     def get(self, request: Request, slug: str) -> Response:
-        return self.one(find_set(slug))
+        return self.one(find_set(self.actor, slug))
 
     @extend_schema(
         operation_id="change_set",
@@ -139,7 +150,7 @@ class SetView(_OpenView):
         responses={200: SetSerializer, **WRITE_ERRORS},
     )
     def patch(self, request: Request, slug: str) -> Response:
-        relevance_set, values = find_set(slug), checked(SetChangeSerializer, request.data)
+        relevance_set, values = find_set(self.actor, slug), checked(SetChangeSerializer, request.data)
         shown = values.pop("fingerprint", sets.fingerprint(relevance_set))
         quotas = values.pop("quotas", sets.quotas_of(relevance_set))
         for name, value in values.items():
@@ -156,7 +167,7 @@ class ProgressView(_OpenView):
         responses={200: ProgressSerializer, **ERRORS},
     )
     def get(self, request: Request, slug: str) -> Response:
-        return self.one(progress.overviews(RelevanceSet.objects.filter(pk=find_set(slug).pk))[0])
+        return self.one(progress.overviews(RelevanceSet.objects.filter(pk=find_set(self.actor, slug).pk))[0])
 
 
 class WorkloadsView(ApiView):
@@ -171,5 +182,5 @@ class WorkloadsView(ApiView):
         responses={200: WorkloadSerializer(many=True), **ERRORS},
     )
     def get(self, request: Request, slug: str) -> Response:
-        relevance_set = find_set(slug)
+        relevance_set = find_set(self.actor, slug)
         return self.page(oversight.workloads(relevance_set, oversight.effort(relevance_set)))

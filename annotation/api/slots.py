@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db.models import OuterRef, Subquery, Value
-from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -12,7 +10,7 @@ from rest_framework.response import Response
 
 from annotation import assignment, progress
 from annotation.api.finding import find_set
-from annotation.models import Query, RelevanceSet, Slot
+from annotation.models import RelevanceSet, Slot
 from annotation.views.access import require_insider
 from core.api.errors import ERRORS, WRITE_ERRORS
 from core.api.input import Body, checked
@@ -86,16 +84,7 @@ class SlotsView(InsiderView):
         responses={200: SlotSerializer(many=True), **ERRORS},
     )
     def get(self, request: Request, slug: str) -> Response:
-        live = Query.objects.live().filter(slot=OuterRef("pk"))
-        slots = (
-            find_set(slug)
-            .slots.filter(retired=False)
-            .select_related("owner", "reviewer")
-            .annotate(
-                state=Coalesce(Subquery(live.values("state")), Value(progress.OPEN)),
-                live_query=Subquery(live.values("pk")),
-            )
-        )
+        slots = progress.slots(find_set(self.actor, slug)).select_related("owner", "reviewer")
         wanted = checked(SlotFilterSerializer, request.query_params)
         return self.page(slots.filter(**{FILTERS[name]: value for name, value in wanted.items()}))
 
@@ -108,7 +97,7 @@ class AssignView(InsiderView):
         responses={204: None, **WRITE_ERRORS},
     )
     def post(self, request: Request, slug: str) -> Response:
-        relevance_set, values = find_set(slug), checked(AssignmentSerializer, request.data)
+        relevance_set, values = find_set(self.actor, slug), checked(AssignmentSerializer, request.data)
         assignment.assign_many(self.actor, find_slots(relevance_set, values.pop("slots")), values)
         return Response(status=204)
 
@@ -121,6 +110,6 @@ class BalanceView(InsiderView):
         responses={204: None, **WRITE_ERRORS},
     )
     def post(self, request: Request, slug: str) -> Response:
-        relevance_set, values = find_set(slug), checked(SomeSlotsSerializer, request.data)
+        relevance_set, values = find_set(self.actor, slug), checked(SomeSlotsSerializer, request.data)
         assignment.balance(self.actor, find_slots(relevance_set, values["slots"]))
         return Response(status=204)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotation.api import exports, queries, releases, sets, slots
+from annotation.api import exports, members, queries, releases, sets, slots
 from annotation.api.finding import RELEASE, SET
 
 urlpatterns = [
@@ -8,6 +8,8 @@ urlpatterns = [
     path(SET, sets.SetView.as_view(), name="api-set"),
     path(f"{SET}progress/", sets.ProgressView.as_view(), name="api-progress"),
     path(f"{SET}workloads/", sets.WorkloadsView.as_view(), name="api-workloads"),
+    path(f"{SET}members/", members.MembersView.as_view(), name="api-members"),
+    path(f"{SET}members/<str:username>/", members.MemberView.as_view(), name="api-member"),
     path(f"{SET}slots/", slots.SlotsView.as_view(), name="api-slots"),
     path(f"{SET}slots/assign/", slots.AssignView.as_view(), name="api-assign"),
     path(f"{SET}slots/balance/", slots.BalanceView.as_view(), name="api-balance"),

@@ -7,11 +7,11 @@ from functools import cache
 
 from django.utils.translation import gettext as _
 
-from annotation.exchange import letters
 from annotation.exchange.rows import Remarks, Row
 from annotation.guide_format import Record, slot_id, too_many_queries, wording_key
 from core import limits
 from search import language as languages
+from search import letters
 
 _NAMES = {
     **dict.fromkeys(["russian", "русский", "рус", "ру", "орусча", "орус"], "ru"),

@@ -27,6 +27,16 @@ class SetForm(Form, forms.ModelForm):
                 min_value=0,
                 max_value=MAX_QUOTA,
             )
+        if not self.instance.pk:
+            people = User.objects.filter(is_active=True)
+            self.fields["members"] = forms.TypedMultipleChoiceField(
+                label=_("Members"),
+                choices=[(person.pk, person) for person in people],
+                coerce=lambda pk: people.get(pk=pk),
+                initial=[person.pk for person in people],
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
         self.order_fields(["title", "slug", *(name for name in self.fields if name.startswith("quota_"))])
 
     @property
@@ -50,7 +60,14 @@ class AssignForm(Form):
     def __init__(self, relevance_set: RelevanceSet, *args: Any) -> None:
         super().__init__(*args)
         self.people = {str(user.pk): user for user in User.objects.filter(is_active=True, is_annotator=True)}
-        choices = [("", _("Leave as is")), *self.people.items(), (self.NOBODY, _("Nobody"))]
+        members = {str(pk) for pk in relevance_set.members.values_list("pk", flat=True)}
+        choices: list[Any] = [
+            ("", _("Leave as is")),
+            *(pair for pair in self.people.items() if pair[0] in members),
+            (self.NOBODY, _("Nobody")),
+        ]
+        if others := [pair for pair in self.people.items() if pair[0] not in members]:
+            choices.append((_("Not members yet; assigning adds them"), others))
         fields: dict[str, Any] = self.fields
         fields["owner"].choices = fields["reviewer"].choices = choices
         self.offered = relevance_set.slots.filter(retired=False)
@@ -67,3 +84,16 @@ class AssignForm(Form):
 
 class FreezeForm(Form):
     number = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class MemberForm(Form):
+    """One of a page's buttons, each of which adds or removes one person."""
+
+    add = forms.ChoiceField(required=False)
+    remove = forms.ChoiceField(required=False)
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.people = {str(person.pk): person for person in User.objects.prefetch_related("languages")}
+        fields: dict[str, Any] = self.fields
+        fields["add"].choices = fields["remove"].choices = self.people.items()

@@ -32,6 +32,7 @@ class RelevanceSet(models.Model):
             "Applies to queries locked from now on."
         ),
     )
+    members = models.ManyToManyField(User, verbose_name=_("members"), blank=True, related_name="sets")
     seed = models.CharField(max_length=16, default=new_seed, editable=False)
     # What surrounded the records in the template that the set started from: see guide_format.
     envelope = models.TextField(default="", editable=False)

@@ -3,8 +3,8 @@
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from annotation import policy
-from annotation.models import Query
+from annotation import membership, policy
+from annotation.models import Query, RelevanceSet
 from core.errors import Forbidden
 from core.models import User
 
@@ -22,4 +22,9 @@ def role_in(user: User, query: Query) -> str:
 
 def load_query(user: User, pk: int) -> Query:
     require_insider(user)
-    return get_object_or_404(Query.objects.select_related("set", "slot__owner", "slot__reviewer"), pk=pk)
+    admitted = Query.objects.filter(membership.admits(user.pk, "set"))
+    return get_object_or_404(admitted.select_related("set", "slot__owner", "slot__reviewer"), pk=pk)
+
+
+def load_set(user: User, slug: str) -> RelevanceSet:
+    return get_object_or_404(membership.sets_of(user), slug=slug)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation import drafting, entry_checks, policy, twins
+from annotation import drafting, entry_checks, membership, policy, twins
 from annotation.forms.queries import DraftForm
 from annotation.models import Query, Slot
 from annotation.views.access import load_query, require_insider
@@ -49,7 +49,8 @@ def check(request: Request, pk: int) -> HttpResponse:
 
 def _load_slot(request: Request, pk: int) -> Slot:
     require_insider(request.user)
-    return get_object_or_404(Slot.objects.select_related("set", "language", "owner", "reviewer"), pk=pk)
+    admitted = Slot.objects.filter(membership.admits(request.user.pk, "set"))
+    return get_object_or_404(admitted.select_related("set", "language", "owner", "reviewer"), pk=pk)
 
 
 def _edit(request: Request, place: Slot, query: Query | None) -> HttpResponse:

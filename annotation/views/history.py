@@ -4,12 +4,11 @@ from django import forms
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from annotation import guide_format, history
-from annotation.models import RelevanceSet
-from annotation.views.access import require_insider
+from annotation.views.access import load_set, require_insider
 from core.forms import Form
 from core.models import User
 from core.submissions import Request
@@ -34,7 +33,7 @@ class Filters(Form):
 
 def set_history(request: Request, slug: str) -> HttpResponse:
     require_insider(request.user)
-    relevance_set = get_object_or_404(RelevanceSet, slug=slug)
+    relevance_set = load_set(request.user, slug)
     filters = Filters(request.GET)
     events = history.events(request.user, relevance_set)
     if not filters.is_valid():

@@ -2,23 +2,26 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from annotation import importing
 from annotation.forms.importing import ImportForm
-from annotation.models import RelevanceSet
+from annotation.views.access import load_set
+from core import limits
 from core.accounts import require_admin
+from core.admission import takes_files
 from core.errors import Refused
 from core.submissions import Request, posted
 
 ROWS_SHOWN = 200
 
 
+@takes_files(limits.UPLOAD)
 def upload(request: Request, slug: str = "") -> HttpResponse:
     """This takes no receipt, as other forms do: one cannot tell files apart, and a repeat changes nothing."""
     require_admin(request.user)
-    relevance_set = get_object_or_404(RelevanceSet, slug=slug) if slug else None
+    relevance_set = load_set(request.user, slug) if slug else None
     form, plan = ImportForm(relevance_set, posted(request), request.FILES or None), None
     if form.is_valid():
         options = {name: form.cleaned_data[name] for name in ("language", "threshold")}

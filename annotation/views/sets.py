@@ -2,16 +2,16 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import OuterRef, Prefetch, Subquery, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from annotation import assignment, oversight, progress, releases, sets
+from annotation import assignment, membership, oversight, progress, releases, sets
 from annotation.forms.sets import AssignForm, FreezeForm, SetForm
 from annotation.models import Query, RelevanceSet
+from annotation.views.access import load_set
 from core.accounts import require_admin
 from core.submissions import Request, posted, submit
 
@@ -20,12 +20,12 @@ SLOTS_A_PAGE = 200
 
 def set_list(request: Request) -> HttpResponse:
     return render(
-        request, "annotation/sets.html", {"overviews": progress.overviews(RelevanceSet.objects.all())}
+        request, "annotation/sets.html", {"overviews": progress.overviews(membership.sets_of(request.user))}
     )
 
 
 def board(request: Request, slug: str) -> HttpResponse:
-    relevance_set = get_object_or_404(RelevanceSet, slug=slug)
+    relevance_set = load_set(request.user, slug)
     form = AssignForm(relevance_set, posted(request))
 
     def assign() -> str:
@@ -38,13 +38,11 @@ def board(request: Request, slug: str) -> HttpResponse:
 
     if done := submit(request, form, assign):
         return done
-    live = Query.objects.live()
-    state = Coalesce(Subquery(live.filter(slot=OuterRef("pk")).values("state")), Value(progress.OPEN))
-    slots = relevance_set.slots.filter(retired=False).annotate(state=state)
+    slots = progress.slots(relevance_set)
     if (wanted := request.GET.get("state")) in progress.STATES:
         slots = slots.filter(state=wanted)
     shown = slots.select_related("language", "owner", "reviewer").prefetch_related(
-        Prefetch("queries", live, "live")
+        Prefetch("queries", Query.objects.live(), "live")
     )
     context = {
         "set": relevance_set,
@@ -65,7 +63,9 @@ def edit_set(request: Request, slug: str = "") -> HttpResponse:
     shown = request.POST.get("shown", "")
 
     def save() -> str:
-        return sets.save_set(request.user, form.instance, form.quotas, shown).get_absolute_url()
+        return sets.save_set(
+            request.user, form.instance, form.quotas, shown, form.cleaned_data.get("members")
+        ).get_absolute_url()
 
     if done := submit(request, form, save):
         return done
@@ -77,14 +77,14 @@ def edit_set(request: Request, slug: str = "") -> HttpResponse:
 
 
 def template(request: Request, slug: str) -> HttpResponse:
-    content = sets.template(get_object_or_404(RelevanceSet, slug=slug))
+    content = sets.template(load_set(request.user, slug))
     headers = {"Content-Disposition": content_disposition_header(True, "relevance-set-v1.template.json")}
     return HttpResponse(content, content_type="application/json; charset=utf-8", headers=headers)
 
 
 def release_list(request: Request, slug: str) -> HttpResponse:
     """Past releases and, for admins, the checklist for the next."""
-    relevance_set = get_object_or_404(RelevanceSet, slug=slug)
+    relevance_set = load_set(request.user, slug)
     form = FreezeForm(posted(request))
 
     def freeze() -> str:

@@ -12,7 +12,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST
 
-from annotation import dossier, judging, policy, shelf
+from annotation import dossier, judging, membership, policy, shelf
 from annotation.models import Candidate, Judgment, Query
 from annotation.views.access import load_query, require_insider, role_in
 from core.errors import Refused
@@ -108,14 +108,15 @@ def verdict(request: Request, pk: int) -> HttpResponse:
 
 def _load_candidate(user: User, pk: int) -> Candidate:
     require_insider(user)
-    if not (found := _candidate(pk)):
+    if not (found := _candidate(pk, user.pk)):
         raise Http404
     return found[0]
 
 
 @prepared
-def _candidate(pk: int) -> QuerySet[Candidate]:
-    return Candidate.objects.select_related("query__set", "query__slot", "fragment").filter(pk=pk).order_by()
+def _candidate(pk: int, user_id: int) -> QuerySet[Candidate]:
+    admitted = Candidate.objects.filter(membership.admits(user_id, "query__set"), pk=pk)
+    return admitted.select_related("query__set", "query__slot", "fragment").order_by()
 
 
 def _card(query: Query, candidate: Candidate) -> dict[str, Any]:

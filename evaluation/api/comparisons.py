@@ -41,7 +41,10 @@ class ComparisonView(ApiView):
         responses={200: OpenApiTypes.OBJECT, **ERRORS},
     )
     def get(self, request: Request, slug: str, number: int) -> Response:
-        release, asked = find_release(slug, number), checked(ComparisonSerializer, request.query_params)
+        release, asked = (
+            find_release(self.actor, slug, number),
+            checked(ComparisonSerializer, request.query_params),
+        )
         names = measures.canonical(asked["measures"].split(","))
         return Response(comparing.compare(_runs(release, asked["runs"]), names))
 
@@ -54,6 +57,9 @@ class ComparisonReportView(ApiView):
         responses={(200, HTML): str, **DOWNLOAD},
     )
     def get(self, request: Request, slug: str, number: int) -> HttpResponseBase:
-        release, asked = find_release(slug, number), checked(ChosenRunsSerializer, request.query_params)
+        release, asked = (
+            find_release(self.actor, slug, number),
+            checked(ChosenRunsSerializer, request.query_params),
+        )
         report = reports.of_comparison(_runs(release, asked["runs"]))
         return download(request, report.encode(), filename(release, "comparison.html"))

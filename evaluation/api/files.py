@@ -12,7 +12,6 @@ from core.api.views import DOWNLOAD, HTML, TEXT, ApiView, download
 from evaluation import assessing, reports, runs
 from evaluation.api.finding import NO_BASELINE, find_baseline, find_run
 from search import aliases
-from search.models import Alias
 
 ABOUT_JSON = "Measures overall, by language and per query, with each query's top 100."
 ABOUT_TREC = "Scores fall strictly, so every tool reads the same order."
@@ -26,7 +25,7 @@ class BaselineJsonView(ApiView):
         responses={200: OpenApiTypes.OBJECT, **DOWNLOAD, **NO_BASELINE},
     )
     def get(self, request: Request, slug: str, number: int) -> HttpResponseBase:
-        release = find_release(slug, number)
+        release = find_release(self.actor, slug, number)
         return download(request, bytes(find_baseline(release).content), filename(release, "baseline.json"))
 
 
@@ -38,7 +37,7 @@ class BaselineTrecView(ApiView):
         responses={(200, TEXT): str, **DOWNLOAD, **NO_BASELINE},
     )
     def get(self, request: Request, slug: str, number: int) -> HttpResponseBase:
-        release = find_release(slug, number)
+        release = find_release(self.actor, slug, number)
         return download(request, runs.trec(find_baseline(release)), filename(release, "baseline.trec"))
 
 
@@ -50,13 +49,12 @@ class AliasesView(ApiView):
         responses={200: {"type": "object", "additionalProperties": {"type": "string"}}, **ERRORS},
     )
     def get(self, request: Request, slug: str, number: int) -> Response:
-        judged = (code for query in assessing.labels(find_release(slug, number)) for code in query.grades)
-        documents = list(set(aliases.resolve(judged).values()))
-        known: dict[str, str] = {}
-        for start in range(0, len(documents), aliases.CHUNK):
-            held = Alias.objects.filter(document__code__in=documents[start : start + aliases.CHUNK])
-            known.update(held.values_list("code", "document__code"))
-        return Response(dict(sorted(known.items())))
+        judged = (
+            code
+            for query in assessing.labels(find_release(self.actor, slug, number))
+            for code in query.grades
+        )
+        return Response(aliases.of(set(aliases.resolve(judged).values())))
 
 
 class RunJsonView(ApiView):
@@ -67,7 +65,7 @@ class RunJsonView(ApiView):
         responses={200: OpenApiTypes.OBJECT, **DOWNLOAD},
     )
     def get(self, request: Request, slug: str, number: int, pk: int) -> HttpResponseBase:
-        release = find_release(slug, number)
+        release = find_release(self.actor, slug, number)
         return download(request, bytes(find_run(release, pk).content), filename(release, f"run-{pk}.json"))
 
 
@@ -79,7 +77,7 @@ class RunTrecView(ApiView):
         responses={(200, TEXT): str, **DOWNLOAD, 409: ErrorSerializer},
     )
     def get(self, request: Request, slug: str, number: int, pk: int) -> HttpResponseBase:
-        release = find_release(slug, number)
+        release = find_release(self.actor, slug, number)
         return download(request, runs.trec(find_run(release, pk)), filename(release, f"run-{pk}.trec"))
 
 
@@ -90,6 +88,6 @@ class RunReportView(ApiView):
         responses={(200, HTML): str, **DOWNLOAD},
     )
     def get(self, request: Request, slug: str, number: int, pk: int) -> HttpResponseBase:
-        release = find_release(slug, number)
+        release = find_release(self.actor, slug, number)
         report = reports.of_run(find_run(release, pk))
         return download(request, report.encode(), filename(release, f"run-{pk}.html"))

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
 from annotation.api import find_release
+from core import limits
 from core.api.errors import ERRORS, WRITE_ERRORS
 from core.api.input import Body, JsonParser, checked
 from core.api.views import JSON, ApiView
@@ -120,7 +121,7 @@ class RunsView(ApiView):
         responses={200: RunSerializer(many=True), **ERRORS, **NO_BASELINE},
     )
     def get(self, request: Request, slug: str, number: int) -> Response:
-        release = find_baseline(find_release(slug, number)).release
+        release = find_baseline(find_release(self.actor, slug, number)).release
         return self.page(release.runs.select_related("version__system").defer("results", "content"))
 
     @extend_schema(
@@ -130,7 +131,10 @@ class RunsView(ApiView):
         responses={202: JobSerializer, **WRITE_ERRORS},
     )
     def post(self, request: Request, slug: str, number: int) -> Response:
-        release, name = find_release(slug, number), checked(StartSerializer, request.data)["system"]
+        release, name = (
+            find_release(self.actor, slug, number),
+            checked(StartSerializer, request.data)["system"],
+        )
         return _accepted(request, runs.start(self.actor, release, systems.named(name)))
 
 
@@ -145,10 +149,10 @@ class UploadView(ApiView):
         responses={201: RunSerializer, **WRITE_ERRORS},
     )
     def post(self, request: Request, slug: str, number: int) -> Response:
-        release = find_release(slug, number)
+        release = find_release(self.actor, slug, number)
         if request.content_type.startswith(MultiPartParser.media_type):
             values = checked(RunFileSerializer, request.data)
-            rankings = trec_files.read_run(values["file"].read(), values["file"].name)
+            rankings = trec_files.read_run(values["file"].read(), values["file"].name, limits.UPLOAD)
         else:
             values = checked(RankingsSerializer, request.data)
             rankings = values["rankings"]
@@ -162,7 +166,7 @@ class RunView(ApiView):
         operation_id="run", summary="A run's mean figures", responses={200: RunSerializer, **ERRORS}
     )
     def get(self, request: Request, slug: str, number: int, pk: int) -> Response:
-        return self.one(find_run(find_release(slug, number), pk))
+        return self.one(find_run(find_release(self.actor, slug, number), pk))
 
 
 class RescoreView(ApiView):
@@ -173,8 +177,8 @@ class RescoreView(ApiView):
         responses={202: JobSerializer, **WRITE_ERRORS},
     )
     def post(self, request: Request, slug: str, number: int, pk: int) -> Response:
-        run = find_run(find_release(slug, number), pk)
-        later = find_release(slug, checked(RescoreSerializer, request.data)["release"])
+        run = find_run(find_release(self.actor, slug, number), pk)
+        later = find_release(self.actor, slug, checked(RescoreSerializer, request.data)["release"])
         return _accepted(request, runs.rescore(self.actor, run, later))
 
 
@@ -188,7 +192,7 @@ class HolesView(ApiView):
         responses={200: SentSerializer, **WRITE_ERRORS},
     )
     def post(self, request: Request, slug: str, number: int, pk: int) -> Response:
-        run = find_run(find_release(slug, number), pk)
+        run = find_run(find_release(self.actor, slug, number), pk)
         return self.one(holes.send(self.actor, run, **checked(HolesSerializer, request.data)))
 
 
@@ -201,7 +205,7 @@ class JobsView(ApiView):
         responses={200: JobSerializer(many=True), **ERRORS},
     )
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return self.page(runs.pending(find_release(slug, number)))
+        return self.page(runs.pending(find_release(self.actor, slug, number)))
 
 
 class JobView(ApiView):
@@ -211,7 +215,10 @@ class JobView(ApiView):
         operation_id="job", summary="How far a run has come", responses={200: JobSerializer, **ERRORS}
     )
     def get(self, request: Request, slug: str, number: int, pk: int) -> Response:
-        release, job = find_release(slug, number), Job.objects.filter(kind=Job.Kind.RUN, pk=pk).first()
+        release, job = (
+            find_release(self.actor, slug, number),
+            Job.objects.filter(kind=Job.Kind.RUN, pk=pk).first(),
+        )
         if not job or (job.arguments["slug"], job.arguments["number"]) != (release.set.slug, release.number):
             raise NotFound(_("This release has no job %(id)d.") % {"id": pk})
         return self.one(job)

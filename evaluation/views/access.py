@@ -6,6 +6,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from annotation.models import Release
+from annotation.views.access import load_set
 from core.accounts import require_engineer
 from core.submissions import Request
 from evaluation.models import Run
@@ -13,8 +14,10 @@ from evaluation.models import Run
 
 def load_release(request: Request, slug: str, number: int) -> Release:
     require_engineer(request.user)
-    found = Release.objects.select_related("set", "frozen_by", "version__system", "baseline_job")
-    return get_object_or_404(found, set__slug=slug, number=number)
+    releases = load_set(request.user, slug).releases
+    return get_object_or_404(
+        releases.select_related("frozen_by", "version__system", "baseline_job"), number=number
+    )
 
 
 def load_run(release: Release, pk: int) -> Run:

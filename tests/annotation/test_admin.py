@@ -34,7 +34,7 @@ def test_a_new_set_offers_25_russian_and_25_kyrgyz_queries(client, people):
     save(client, ADD_SET, slug="laws", title="Законы")
     laws = RelevanceSet.objects.get()
     assert (sets.quotas_of(laws), laws.slots.count()) == ({"ru": 25, "ky": 25}, 50)
-    event = AuditEvent.objects.get(chain=laws.chain)
+    event = AuditEvent.objects.get(chain=laws.chain, action="set.created")
     assert (event.action, event.actor) == ("set.created", people.superuser)
 
 

@@ -44,7 +44,7 @@ def test_sharing_out_replaces_nobody_and_picks_no_past_owner_to_review(team):
 def test_a_language_that_nobody_reads_stops_the_whole_share_out(admin):
     reader = person("a", ["ru"], is_annotator=True)
     slots = slots_of(admin, {"ru": 1, "ky": 1})
-    with pytest.raises(Refused, match="ky-01: No active annotator"):
+    with pytest.raises(Refused, match="ky-01: No annotator in this set"):
         assignment.balance(admin, list(slots))
     reader.languages.set(Language.objects.all())
     with pytest.raises(Forbidden):

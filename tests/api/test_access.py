@@ -8,20 +8,21 @@ from django.urls import resolve
 from evaluation import runs
 from search import systems
 from tests.api.calling import Api, error
-from tests.pages.checks import nothing_changes
-from tests.team import WORDINGS
+from tests.pages.checks import nothing_changes, routes
+from tests.team import WORDINGS, person
 
 EVERYONE = {"owner", "admin", "engineer"}
 INSIDERS, ENGINEERS, ADMINS = {"owner", "admin"}, {"engineer", "admin"}, {"admin"}
 READERS = {
     **dict.fromkeys(["api-sets", "api-set", "api-progress"], EVERYONE),
     **dict.fromkeys(["api-slots", "api-queries", "api-query"], INSIDERS),
-    "api-workloads": ADMINS,
+    **dict.fromkeys(["api-workloads", "api-members"], ADMINS),
 }
 # A body that passes validation, so that only the caller's role can be the cause, and who is refused.
 WRITES = {
     "api-sets": ({"slug": "new", "title": "New"}, EVERYONE - ADMINS),
     "api-set": ({"title": "New"}, EVERYONE - ADMINS),
+    "api-member": ({}, EVERYONE - ADMINS),
     "api-assign": ({"slots": ["ru-01"], "owner": "third"}, EVERYONE - ADMINS),
     "api-balance": ({"slots": ["ru-01"]}, EVERYONE - ADMINS),
     "api-queries": ({"slot": "ru-01", "wording": "вода"}, {"engineer"}),
@@ -41,7 +42,7 @@ def operations(client, approved, release):
         pk = ids.get(path.split("/{id}")[0].rsplit("/", 1)[1])
         parameters = next(iter(methods.values())).get("parameters", [])
         chosen = {p["name"]: p["schema"]["enum"][0] for p in parameters if "enum" in p["schema"]}
-        url = path.format(slug="laws", number=1, id=pk, **chosen)
+        url = path.format(slug="laws", number=1, id=pk, username="third", **chosen)
         found += [(method, f"{url}?runs={both}", resolve(url).url_name) for method in methods]
     return found
 
@@ -72,6 +73,21 @@ def test_no_write_is_open_to_a_stranger_a_read_only_token_or_the_wrong_role(team
                 assert {error(call(clients[who], method, url, body)) for who in refused} == {
                     (403, "forbidden")
                 }
+
+
+def test_the_schema_lists_every_url_so_that_these_tests_try_it(operations):
+    served = {name for route, name in routes() if route.startswith("api/")}
+    assert served - {name for _method, _url, name in operations} <= {"api-schema", "api-docs", None}
+
+
+def test_to_an_outsider_a_set_does_not_exist(team, operations):
+    outsider = Api(person("outsider", is_annotator=True, is_engineer=True)).client
+    assert outsider.get("/api/v1/sets/").json()["results"] == []
+    with nothing_changes():
+        for method, url, name in operations:
+            expected = 403 if name in ("api-workloads", "api-members", "api-member") else 404
+            if name != "api-sets":
+                assert call(outsider, method, url).status_code == expected, url
 
 
 def test_the_schema_is_valid_and_has_no_warning(tmp_path):

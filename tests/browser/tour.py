@@ -59,6 +59,7 @@ def prepare(team, wordings, answers):
         "new set": ("admin", "/new-set/"),
         "board": ("admin", "/sets/laws/"),
         "team": ("admin", "/sets/done/team/"),
+        "members": ("admin", "/sets/laws/members/"),
         "freeze": ("admin", "/sets/laws/releases/"),
         "releases": ("admin", "/sets/done/releases/"),
         "release": ("admin", "/sets/done/releases/2/"),
@@ -77,4 +78,5 @@ def prepare(team, wordings, answers):
         "own system": ("admin", "/new-system/opensearch/"),
         "cutting": ("admin", f"/read/{cited.pk}/cutting/"),
         "jobs": ("admin", "/jobs/"),
+        "status": ("admin", "/status/"),
     }

@@ -1,5 +1,7 @@
 from contextlib import contextmanager
 
+from django.urls import URLPattern, get_resolver
+
 from tests.annotation.records import everything
 
 NEED = {
@@ -17,3 +19,12 @@ def nothing_changes():
     before = everything()
     yield
     assert everything() == before
+
+
+def routes(resolver=None, prefix=""):
+    """Every URL pattern of the site, with its name."""
+    for entry in (resolver or get_resolver()).url_patterns:
+        if isinstance(entry, URLPattern):
+            yield prefix + str(entry.pattern), entry.name
+        else:
+            yield from routes(entry, prefix + str(entry.pattern))

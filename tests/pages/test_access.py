@@ -1,4 +1,6 @@
-from django.urls import URLPattern, get_resolver
+import re
+
+from django.urls import resolve
 
 from core.models import Job
 from evaluation import runs
@@ -6,7 +8,7 @@ from evaluation.models import Run
 from search.models import Edition, Fragment
 from tests.evaluation.releases import client_of
 from tests.pages.browsing import Browser
-from tests.pages.checks import nothing_changes
+from tests.pages.checks import nothing_changes, routes
 from tests.team import WORDINGS, person
 
 EVERYONE = {"owner", "admin", "engineer"}
@@ -34,11 +36,11 @@ def pages(query):
     tuning += [f"/sets/laws/releases/1/{tail}" for tail in (run, f"{run}tuning/", "queries/ru-01/")]
     tuning += ["/sets/laws/releases/1/compare/?" + "&".join(f"run={run.pk}" for run in Run.objects.all())]
     return {
-        **dict.fromkeys(tuning, ENGINEERS),
+        **dict.fromkeys([*tuning, "/status/"], ENGINEERS),
         **dict.fromkeys(common, EVERYONE),
         **dict.fromkeys([*work, "/sets/laws/history/"], INSIDERS),
         **dict.fromkeys(["/search/", "/corpus/", "/systems/", "/jobs/", "/sets/laws/releases/1/"], ENGINEERS),
-        **dict.fromkeys(["/import-set/", "/sets/laws/import/"], ADMINS),
+        **dict.fromkeys(["/import-set/", "/sets/laws/import/", "/sets/laws/members/"], ADMINS),
         **dict.fromkeys(["/new-set/", "/people/", "/sets/laws/team/", "/sets/laws/settings/"], ADMINS),
     }
 
@@ -59,10 +61,10 @@ def actions(query):
 
 
 def test_these_tests_know_every_page(locked):
-    resolver = get_resolver()
-    apps = [include for include in resolver.url_patterns if not str(include.pattern)]
-    names = {url.name for include in apps for url in include.url_patterns if isinstance(url, URLPattern)}
-    assert {resolver.resolve(url.partition("?")[0]).url_name for url in [*pages(locked), *actions(locked)]} == names - PUBLIC
+    """The API's URLs and the admin's have walks of their own, which take whatever is there."""
+    walked = {resolve(url.partition("?")[0]).url_name for url in [*pages(locked), *actions(locked)]}
+    names = {name for route, name in routes() if not route.startswith(("api/", "admin/"))}
+    assert walked == names - PUBLIC
 
 
 def test_each_page_opens_for_its_roles_alone(owner, admin, engineer, approved, release):
@@ -104,3 +106,31 @@ def test_a_token_opens_no_page(team, submitted):
     api = client_of(team.superuser)
     with nothing_changes():
         assert {api.post(url).status_code for url in [*pages(submitted), *actions(submitted)]} == {302}
+
+
+def test_to_an_outsider_a_set_does_not_exist(team, approved, release):
+    runs.upload(None, release, "mine", {"ru-01": ["101"]})
+    outsider = Browser(person("outsider", is_annotator=True, is_engineer=True))
+    admins = {url for url, allowed in pages(approved).items() if allowed == ADMINS}
+    verdict = {"user": outsider.user.pk, "revision": approved.revision, "seen": 0, "verdict": "relevant"}
+    with nothing_changes():
+        for url in [*pages(approved), *actions(approved)]:
+            if re.match("/(sets/laws|slots|queries|candidates)/", url):
+                replies = [outsider.post(url, **verdict), outsider.open(url)][: 1 + (url in pages(approved))]
+                assert {reply.status for reply in replies} == {403 if url in admins else 404}, url
+            assert not re.search(f"Laws|/laws/|{WORDINGS['ru']}", outsider.open(url).html.replace(url, "")), (
+                url
+            )
+
+
+def test_no_page_of_the_admin_opens_for_anyone_else(team, owner, engineer, release):
+    listed = [route for route, _name in routes() if route.startswith("admin/") and "(" not in route]
+    urls = [
+        "/" + re.sub("<.*?>", "1", route) for route in listed if not route.endswith(("login/", "logout/"))
+    ]
+    assert len(urls) > 50
+    with nothing_changes():
+        for browser in (owner, engineer, Browser()):
+            for url in urls:
+                reply = browser.client.get(url)
+                assert reply.status_code == 403 or "/login/" in reply.headers["Location"], url

@@ -44,7 +44,7 @@ def test_the_filters_narrow_by_slot_person_action_and_date(team, admin, ready):
     page = admin.open(URL)
     assert rows(page.press("Show", what="sign_off.given")) == 2
     assert rows(page.press("Show", what="sign_off.given", slot="KY-01")) == 1
-    assert rows(page.press("Show", who=team.admin.pk)) == 1
+    assert rows(page.press("Show", who=team.admin.pk)) == 2
     assert rows(page.press("Show", since="2999-01-01")) == 0
     assert "looks like ru-01" in page.press("Show", slot="first").text
 

@@ -18,6 +18,11 @@ def survived(texts: Iterable[str]) -> bool:
     return any(map(KYRGYZ.search, texts))
 
 
+def lost(kyrgyz: str) -> bool:
+    """Whether a text that is known to be Kyrgyz has marks where it should have these letters."""
+    return not survived([kyrgyz]) and bool(_BEFORE_A_LETTER.search(kyrgyz))
+
+
 def problem(text: str, language: str, *, intact_file: bool) -> str | None:
     """`language` is what the file states, if anything."""
     if "\ufffd" in text:
