@@ -1,6 +1,7 @@
 """Reading JSON Lines files and their fields, with each problem kept beside its place."""
 
 import gzip
+import io
 import json
 import re
 import zlib
@@ -8,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from core import limits
+from core.errors import Refused
 from search.language import language_code
 
 _GZIP = b"\x1f\x8b"
@@ -36,6 +39,8 @@ class Line:
     def as_text(self, name: str, value: object) -> str:
         if type(value) is int:  # Spreadsheets and scripts store codes and numbers so.
             return str(value)
+        if type(value) is float and value.is_integer() and abs(value) < 1e15:  # Beyond that, digits are lost.
+            return str(int(value))
         if not isinstance(value, str):
             self.fault(f"`{name}` must be a string, not {json.dumps(value)[:40]}.")
         elif found := _UNSTORABLE.search(value):
@@ -63,28 +68,50 @@ def read(path: Path, problems: list[str]) -> Iterator[Line]:
     try:
         with path.open("rb") as file:
             size = path.stat().st_size if file.seekable() else 0  # A pipe has none.
-            lines = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP) else file
-            for number, line in enumerate(lines, 1):
+            for number, line in enumerate(_lines(file, size), 1):
                 place = f"{path}:{number}"
                 if (fields := _parse(line, place, problems)) is not None:
                     records += 1
                     yield Line(place, fields, problems, file.tell() / size if size else 0)
+                if len(problems) - known >= limits.PROBLEMS:
+                    raise Refused("The rest of the file was not read, after so many problems.")
     except (EOFError, zlib.error, gzip.BadGzipFile):
         problems.append(f"{path}:{number + 1}: The gzip file is cut off or damaged here.")
+    except UnicodeError:
+        problems.append(f"{path}: The text is cut off or damaged after line {number}.")
+    except Refused as refusal:
+        problems.append(f"{path}:{number + 1}: {refusal}")
     except OSError as error:
         problems.append(f"{path}: {error.strerror}.")
     if not records and len(problems) == known:
         problems.append(f"{path}: The file holds no records.")
 
 
-def _parse(line: bytes, place: str, problems: list[str]) -> dict[str, Any] | None:
+def _lines(file: io.BufferedReader, size: int) -> Iterator[str]:
+    """In any encoding that JSON has. Bytes that are not UTF-8 become lone surrogates, to be named by line."""
+    content: Any = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP) else file
+    encoding, read = json.detect_encoding(content.peek(4)[:4]), 0
+    text = io.TextIOWrapper(content, encoding, "surrogateescape")
+    while line := text.readline(limits.CORPUS_LINE + 1):
+        if len(line) > limits.CORPUS_LINE:
+            raise Refused(
+                f"A line may hold up to {limits.CORPUS_LINE:,} characters. Put each record on its own."
+            )
+        read += len(line)
+        if size and read > max(limits.CORPUS_LINE, limits.CORPUS_PACKING * file.tell()):
+            raise Refused(f"It unpacks to over {limits.CORPUS_PACKING} times its size, as no real text does.")
+        yield line
+
+
+def _parse(line: str, place: str, problems: list[str]) -> dict[str, Any] | None:
     try:
-        text = line.decode("utf-8-sig")
+        text = line.removeprefix("\ufeff")  # Joined files have a mark on a later line.
         if not text.strip():
             return None
+        text.encode()
         fields = json.loads(text)
-    except UnicodeDecodeError:
-        fault = "This is not UTF-8 text. Save the file as UTF-8."
+    except UnicodeEncodeError:
+        fault = "This is not UTF-8 text. Save the file as UTF-8; windows-1251 loses Kyrgyz letters."
     except json.JSONDecodeError as error:
         fault = f"This is not JSON ({error.msg}: column {error.colno}). Put each record on one line."
     except (RecursionError, ValueError):

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from typing import Any
 
 from core.canonical import digest
-from search import codes
+from search import codes, letters
 from search.jsonl import Line
 from search.language import detect
 
@@ -41,6 +41,10 @@ def parse(line: Line) -> Record:
     language = line.language(required=ours)
     if not ours and not language:
         language = detect(f"{title}\n{text}", DETECTED_AMONG) or UNDETERMINED
+    if language == "ky" and letters.lost(f"{title}\n{text}"):
+        line.fault(
+            "Kyrgyz letters (ң, ө, ү) have become “?”, as in windows-1251. Save the original as UTF-8."
+        )
     edition = _date(line, "edition")
     requisites: dict[str, Any] = {"adopted": _date(line, "adopted"), "url": _url(line)}
     requisites |= {name: line.text(name).strip() for name in REQUISITES if name not in requisites}

@@ -5,7 +5,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 
+from core import limits
 from core.errors import Refused
+from core.files import text_of
 from search import aliases
 from search.language import detect, language_code
 from search.sources import masthead, word_docx, word_html
@@ -57,10 +59,9 @@ def _text(path: Path, ending: str) -> str:
         raise Refused(f"{ending} files are not read. Open it in Word and save it as .docx.")
     if ending == ".docx":
         return word_docx.text(path)
-    try:
-        content = path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise Refused("This is not UTF-8 text. Save the file as UTF-8.") from error
+    if path.stat().st_size > limits.WORD_FILE:
+        raise Refused(f"It is larger than {limits.WORD_FILE // limits.MEGABYTE} MB. Remove its pictures.")
+    content = text_of(path.read_bytes(), path.name)
     if ending in _HTML:
         return word_html.text(content)
     try:

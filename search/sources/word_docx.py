@@ -7,23 +7,35 @@ from zipfile import BadZipFile, ZipFile
 
 import docx
 
+from core import limits
 from core.errors import Refused
 from search.sources.paragraphs import Paragraphs
-
-MAX_UNPACKED = 100 << 20  # bytes, all of which python-docx holds in memory
 
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr"}  # A fallback repeats a text box for old readers.
 _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 # What zipfile, python-docx and lxml (a SyntaxError) raise for a file that is not a whole, open DOCX.
-_BROKEN = (BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError, AttributeError, SyntaxError)
+_BROKEN = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    KeyError,
+    ValueError,
+    AttributeError,
+    SyntaxError,
+    OSError,
+)
 
 
 def text(path: Path) -> str:
+    file = path.open("rb")
     try:
-        with path.open("rb") as file:
+        with file:
             # zipfile unpacks no more of a member than the size that it declares.
-            if sum(member.file_size for member in ZipFile(file).infolist()) > MAX_UNPACKED:
-                raise Refused(f"It unpacks to more than {MAX_UNPACKED >> 20} MB. Remove its pictures.")
+            if sum(member.file_size for member in ZipFile(file).infolist()) > limits.WORD_FILE:
+                raise Refused(
+                    f"It unpacks to more than {limits.WORD_FILE // limits.MEGABYTE} MB. Remove its pictures."
+                )
             document = docx.Document(file)
             body = document.element.body
             raised = {style.styleId for style in document.styles.element.style_lst if _raised(style)}

@@ -123,7 +123,8 @@ def test_every_problem_is_listed_with_its_line_and_nothing_is_stored(tmp_path):
         (act("5", "Текст.", url="javascript:alert(1)"), "http"),
         (act("5", "Текст.", "русский"), "language"),
         (act("5", " "), "`text`"),
-        (act(5.0, "Текст."), "string"),
+        (act(5.5, "Текст."), "string"),
+        (act("5", "Жайыт ?ч?н т?л?м.", "ky"), "Kyrgyz letters"),
         (act("5", "Текст.", aliases="3-5"), "list"),
         (act("5", "Текст.", aliases=["good"]), "a document's code at"),
         ([], "object"),
@@ -143,6 +144,9 @@ def test_every_problem_is_listed_with_its_line_and_nothing_is_stored(tmp_path):
         (json.dumps(OLD, ensure_ascii=False).encode("cp1251"), "not UTF-8"),
         (b'{"document_code": ', "not JSON"),
         (b"[" * 100_000, "too deeply"),
+        (json.dumps(OLD).encode("utf-16")[:-1], "cut off"),
+        (gzip.compress(b" " * 21_000_000), "up to 20,000,000 characters"),
+        (gzip.compress((b" " * 999 + b"\n") * 21_000), "over 200 times its size"),
         (b"\n", "no records"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -152,6 +156,25 @@ def test_one_unreadable_file_stops_the_whole_import(tmp_path, content, cause):
     bad, missing = refusal(write(tmp_path / "good", [NEW]), tmp_path / "bad", tmp_path / "missing")
     assert cause in bad
     assert "No such file" in missing
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_file_as_windows_saves_it_is_the_same_corpus(tmp_path, encoding, pack):
+    load([act("12345", "1-берене. Жайыт үчүн төлөм", "ky"), NEW])
+    lines = [
+        json.dumps(each, ensure_ascii=False)
+        for each in (act(12345.0, "1-берене. Жайыт үчүн төлөм", "KG"), NEW)
+    ]
+    (tmp_path / "acts").write_bytes(pack(("\r\n" + "\r\n\r\n".join(lines)).encode(encoding)))
+    summary = load_files(tmp_path / "acts")
+    assert (summary.records, summary.documents) == (2, 0)
+
+
+def test_a_file_that_is_no_corpus_is_not_listed_line_by_line_to_its_end(tmp_path):
+    (tmp_path / "table").write_text("a;b\n" * 100_000)
+    *listed, last = refusal(tmp_path / "table")
+    assert (len(listed), "was not read" in last) == (200, True)
 
 
 def test_an_interrupted_import_leaves_the_index_incomplete_until_it_is_run_again(tmp_path):

@@ -50,8 +50,15 @@ def test_options_come_before_the_name_and_the_text(store, tmp_path):
     assert Document.objects.values_list("code", "number", "status").get() == ("9", "7", "Действует")
 
 
+def test_html_that_word_saved_in_another_encoding_is_the_same_edition(store, tmp_path):
+    load_files(saved(tmp_path / "5-ru.html"))
+    for encoding in ("cp1251", "utf-16"):
+        (tmp_path / "5-ru.html").write_bytes(HTML.encode(encoding, "xmlcharrefreplace"))
+        assert load_files(tmp_path / "5-ru.html").documents == 0
+
+
 def test_each_unclear_or_unreadable_file_is_refused_with_what_to_do(store, tmp_path):
-    (tmp_path / "5-ru.html").write_bytes(HTML.encode("cp1251"))
+    (tmp_path / "5-ru.html").write_bytes(b"\x98\xff\xfe")
     advice = {
         saved(tmp_path / "закон.html"): "such as 112309-ru.html, or give --code",
         saved(tmp_path / "GetEdition-7-ru.html"): "an edition's, not the act's code",
@@ -59,7 +66,7 @@ def test_each_unclear_or_unreadable_file_is_refused_with_what_to_do(store, tmp_p
         saved(tmp_path / "2-ru.doc"): "save it as .docx",
         saved(tmp_path / "3-ru.html", "<img src=scan.png>"): "no text",
         saved(tmp_path / "4-ru.json", '{"contentRu": "<p>'): "not one whole reply",
-        tmp_path / "5-ru.html": "Save the file as UTF-8",
+        tmp_path / "5-ru.html": "Save it as UTF-8",
         tmp_path / "6-ru.docx": "No such file",
     }
     with pytest.raises(Refused) as refusal:

@@ -50,7 +50,7 @@ def test_a_broken_file_is_refused(tmp_path):
 
 
 def test_a_file_that_unpacks_too_large_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(word_docx, "MAX_UNPACKED", 1 << 20)
+    monkeypatch.setattr("core.limits.WORD_FILE", 1 << 20)
     with ZipFile(tmp_path / "act.docx", "w", ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", b" " * (2 << 20))
     with pytest.raises(Refused, match="more than 1 MB"):
