@@ -15,17 +15,7 @@ from search.models import Edition
 
 
 def labels(release: Release) -> list[Labelled]:
-    return [
-        Labelled(
-            signed["id"],
-            signed["language"],
-            signed["query"],
-            {entry["code"]: 0 for entry in signed["verdicts"]}
-            | dict.fromkeys(bundle.relevant_codes(signed), 1),
-            signed["kind"],
-        )
-        for signed in release.read_json(bundle.EVIDENCE)
-    ]
+    return scoring.of_evidence(release.read_json(bundle.EVIDENCE))
 
 
 def assess(
@@ -44,6 +34,7 @@ def assess(
     if renamed is None:
         resolved = aliases.resolve(chain(labelled, *(answer.ranking for answer in answers.values())))
         renamed = {code: document for code, document in resolved.items() if code != document}
+        renamed |= aliases.of({resolved[code] for code in labelled})  # for whoever scores by this JSON later
     documents = {renamed.get(code, code) for code in labelled}
     held = languages(documents)
     missing = documents - held.keys()

@@ -18,6 +18,20 @@ class Labelled(NamedTuple):
     kind: str = ""
 
 
+def of_evidence(evidence: Sequence[Mapping[str, Any]]) -> list[Labelled]:
+    """A release's queries, from its `evidence.json`."""
+    return [
+        Labelled(
+            signed["id"],
+            signed["language"],
+            signed["query"],
+            {entry["code"]: int(entry["verdict"] == "relevant") for entry in signed["verdicts"]},
+            signed["kind"],
+        )
+        for signed in evidence
+    ]
+
+
 def report(
     queries: Sequence[Labelled],
     rankings: Mapping[str, Ranking],

@@ -35,10 +35,7 @@ def fill(run: Run, queries: Sequence[Labelled], answers: Mapping[str, Answer]) -
 
 @transaction.atomic
 def save(run: Run, answers: Mapping[str, Answer]) -> Run:
-    """Returns the stored run: an earlier one, if a worker that was given up for lost got there first.
-
-    Only a baseline is an event of the set. Judges read that, and must not learn whose holes they fill.
-    """
+    """Returns the stored run: an earlier one, if a worker given up for lost got there first."""
     release = run.release
     chain = release.set.chain if run.is_baseline else audit.SITE
     audit.lock(chain)
@@ -57,9 +54,14 @@ def save(run: Run, answers: Mapping[str, Answer]) -> Run:
     if run.is_baseline:
         audit.record(chain, None, "baseline.saved", release.subject, after=after)
     else:
-        about = {"set": release.set.slug, "system": run.title, "origin": run.origin_id}
-        audit.record(chain, run.actor, "run.saved", f"run:{run.pk}", after=after | about)
+        _record(run, after)
     return run
+
+
+def _record(run: Run, after: dict[str, Any]) -> None:
+    """Not in the set's history: judges read that, and must not learn whose holes they fill."""
+    about = {"set": run.release.set.slug, "system": run.title, "origin": run.origin_id}
+    audit.record(audit.SITE, run.actor, "run.saved", f"run:{run.pk}", after=after | about)
 
 
 def answers(run: Run, slots: Collection[str] | None = None) -> dict[str, Answer]:

@@ -30,15 +30,7 @@ class Side:
 
 def read_release(content: bytes) -> Labels:
     manifest = verification.verify(content)
-    queries = [
-        scoring.Labelled(
-            signed["id"],
-            signed["language"],
-            signed["query"],
-            {entry["code"]: int(entry["verdict"] == "relevant") for entry in signed["verdicts"]},
-        )
-        for signed in json.loads(verification.unpack(content)[bundle.EVIDENCE])
-    ]
+    queries = scoring.of_evidence(json.loads(verification.unpack(content)[bundle.EVIDENCE]))
     return Labels(manifest["set"], manifest["release"], queries)
 
 

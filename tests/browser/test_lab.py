@@ -51,7 +51,7 @@ def figures_that_ir_measures_confirms(page):
     shown = [
         cell.split()[0] for cell in page.locator(".figures tbody tr").first.locator("td").all_inner_texts()
     ]
-    run = list(ir_measures.read_trec_run(download(page, "TREC")))
+    run = list(ir_measures.read_trec_run(download(page, "run.trec")))
     address = page.url
     page.locator(".crumbs a").first.click()
     qrels = list(ir_measures.read_trec_qrels(download(page, "qrels.txt")))
@@ -76,7 +76,7 @@ def test_an_engineer_changes_a_weight_and_gets_an_honest_answer(real_acts, sit):
     first = page.url
     judged = figures_that_ir_measures_confirms(page)
     assert judged < 1
-    old = download(page, "JSON")
+    old = download(page, "run.json")
 
     page.get_by_role("link", name="Compare with the baseline").click()
     expect(page.locator(".figures tbody tr").first).to_contain_text("Recall@10")
@@ -113,6 +113,6 @@ def test_an_engineer_changes_a_weight_and_gets_an_honest_answer(real_acts, sit):
     admin.sees("Changes since v1")
     settle()
     page.goto(first)
-    assert download(page, "JSON") == old
+    assert download(page, "run.json") == old
     page.get_by_role("link", name="The same rankings on v2").click()
     assert figures_that_ir_measures_confirms(page) == 1

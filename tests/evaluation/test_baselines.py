@@ -62,7 +62,7 @@ def test_a_judged_code_that_became_an_alias_counts_as_its_document(team):
     load([act("112309", "Статья 1. Срок ежегодного отпуска\nСрок ежегодного отпуска.", aliases=["3-38"])])
     release = team.freeze(laws)
     report = baselines.of(release).report()
-    assert (report["overall"]["R@10"], report["aliases"]) == (1, {"3-38": "112309"})
+    assert (report["overall"]["R@10"], report["aliases"]) == (1, {"3-38": "112309", "9-1": "101"})
     assert b"ru-01 0 3-38 1\n" in bytes(release.files.get(name="qrels.txt").content)
 
 
