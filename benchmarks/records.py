@@ -97,7 +97,7 @@ def _add_every_act(judge: User, query: Query) -> None:
 
 def _task(candidate: Candidate) -> Task:
     query = candidate.query
-    edition = shelf.editions(query, [candidate.code])[candidate.code]
+    edition = shelf.editions(query.language, [candidate.code])[candidate.code]
     article, act = shelf.opening(query, candidate, edition), edition.document
     return Task(
         id=candidate.pk,
