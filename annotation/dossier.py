@@ -132,7 +132,10 @@ def read(query: Query) -> Dossier:
 def read_many(queries: Iterable[Query]) -> list[Dossier]:
     by_id = {query.pk: query for query in queries}
     judgments = Judgment.objects.select_related("evidence__edition").defer("evidence__text")
-    retrievals = Retrieval.objects.select_related("job", "version__system", "waived_by")
+    # A version's settings hold whole dictionaries, which would be read and parsed again for each search.
+    retrievals = Retrieval.objects.select_related("job", "version__system", "waived_by").defer(
+        "version__config"
+    )
     candidates, searches = defaultdict(list), defaultdict(list)
     for candidate in Candidate.objects.filter(query__in=by_id).prefetch_related(
         Prefetch("judgments", judgments)
