@@ -16,6 +16,10 @@ x-taraza: &taraza
     TARAZA_NEURAL: ${TARAZA_NEURAL:-true}
     EMAIL_URL: ${EMAIL_URL:-}
     EMAIL_FROM: ${EMAIL_FROM:-}
+    TARAZA_OIDC_ISSUER: ${TARAZA_OIDC_ISSUER:-}
+    TARAZA_OIDC_CLIENT_ID: ${TARAZA_OIDC_CLIENT_ID:-}
+    TARAZA_OIDC_CLIENT_SECRET: ${TARAZA_OIDC_CLIENT_SECRET:-}
+    TARAZA_OIDC_NAME: ${TARAZA_OIDC_NAME:-}
   volumes:
     - home:/var/lib/taraza
     - models:/var/lib/models

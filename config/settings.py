@@ -62,11 +62,16 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "core.logs.middleware",
     "csp.middleware.CSPMiddleware",
     "core.proxy.SchemeMiddleware",
     "django.middleware.security.SecurityMiddleware",
@@ -81,6 +86,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "core.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
@@ -130,6 +136,32 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+ACCOUNT_ADAPTER = "core.login.adapters.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS = {
+    "login_failed": f"{limits.WRONG_FROM_ADDRESS}/{limits.LOGIN_PAUSE}s/ip,"
+    f"{limits.WRONG_PASSWORDS}/{limits.LOGIN_PAUSE}s/key",
+    "login_from_anywhere": f"{limits.LOGINS_AN_HOUR}/h/key",
+    "reset_password": f"{limits.RESETS_FROM_ADDRESS}/h/ip,{limits.RESETS_AN_HOUR}/h/key",
+}
+# allauth keeps these counts in the cache. A full cache drops live entries, so a small one could be flushed.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "login_counts",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+MFA_ADAPTER = "core.login.adapters.CodeAdapter"
+MFA_TOTP_ISSUER = "Taraza"
+MFA_TOTP_TOLERANCE = 1  # A phone's clock may be half a minute off.
+SOCIALACCOUNT_ADAPTER = "core.login.oidc.Adapter"
+OIDC_ISSUER = env.str("TARAZA_OIDC_ISSUER", "")
+OIDC_CLIENT_ID = env.str("TARAZA_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET = env.str("TARAZA_OIDC_CLIENT_SECRET", "")
+OIDC_NAME = env.str("TARAZA_OIDC_NAME", "") or urlsplit(OIDC_ISSUER).hostname or ""
 
 EMAIL_URL = env.str("EMAIL_URL", "")
 if EMAIL_URL:
@@ -190,10 +222,11 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"discreet": {"()": "core.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "core": {"level": "INFO" if env.bool("TARAZA_LOG_REQUESTS", False) else "NOTSET"},
         "django": {"handlers": [], "level": "ERROR"},
         "opensearch": {"level": "ERROR"},
     },

@@ -9,3 +9,7 @@ urlpatterns = [
     path("api/v1/", include("evaluation.api.urls")),
     path("admin/", admin.site.urls),
 ]
+
+handler400 = "core.views.errors.bad_request"
+handler403 = "core.views.errors.forbidden"
+handler500 = "core.views.errors.server_error"

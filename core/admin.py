@@ -2,6 +2,9 @@
 
 from typing import Any
 
+import allauth.account.admin
+import allauth.mfa.admin
+import allauth.socialaccount.admin  # noqa: F401 (they register their models)
 from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin  # noqa: F401 (it registers Group)
@@ -18,7 +21,8 @@ from core import accounts, tokens
 from core.admin_site import ReadOnlyAdmin, RecordForm, ServiceAdmin, actor
 from core.models import ApiToken, AuditEvent, Language, User
 
-admin.site.unregister(Group)
+# allauth's own pages would show TOTP secrets, and write with no audit event.
+admin.site.unregister([Group, *(model for model in admin.site._registry if "allauth" in model.__module__)])
 
 
 class PersonForm(auth_forms.SetPasswordMixin, RecordForm):

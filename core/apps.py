@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.core.management import call_command
 from django.db.models.signals import post_migrate, pre_migrate
 from django.utils.translation import gettext_lazy as _
 
@@ -9,6 +10,12 @@ class CoreConfig(AppConfig):
 
     def ready(self) -> None:
         from core import mail, triggers  # noqa: F401  Importing `mail` registers its job.
+        from core.login import resets  # noqa: F401  So does this.
 
         pre_migrate.connect(triggers.before_migrate, sender=self)
         post_migrate.connect(triggers.after_migrate, sender=self)
+        post_migrate.connect(_make_cache_table, sender=self)
+
+
+def _make_cache_table(**signal: object) -> None:
+    call_command("createcachetable", verbosity=0)

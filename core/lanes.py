@@ -17,6 +17,7 @@ _LANES: dict[str, str] = {
     Job.Kind.INDEX: "corpus",
     Job.Kind.EMBED: "vectors",
     Job.Kind.MAIL: "mail",
+    Job.Kind.RESET: "mail",
 }
 
 log = logging.getLogger(__name__)

@@ -18,6 +18,7 @@ SEARCH_TEXT = 20_000  # characters of a query given to `taraza search`
 # A corpus in JSON Lines is streamed, so its size has no limit.
 CORPUS_LINE = 20_000_000  # characters; the Tax Code has about a million
 CORPUS_PACKING = 200  # characters to a gzipped byte; the acts have about 4
+WORD_FILE = 100 * MEGABYTE  # of one act as HTML, or as DOCX unpacked
 
 # Logging in
 LOGIN_PAUSE = 300  # seconds, over which these two are counted:
@@ -27,7 +28,6 @@ WRONG_FROM_ADDRESS = 50
 LOGINS_AN_HOUR = 100
 RESETS_AN_HOUR = 3  # for one name
 RESETS_FROM_ADDRESS = 20  # in an hour
-WORD_FILE = 100 * MEGABYTE  # of one act as HTML, or as DOCX unpacked
 
 # Files of queries and labels
 QUERY_FILE = 32 * MEGABYTE  # of one file, and of what it holds if it is gzipped

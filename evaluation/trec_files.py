@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from math import isnan
 
 from core.errors import Refused
+from core.limits import UNPACKED_GZIP
 from evaluation import trec_lines as lines
 from evaluation.trec_lines import BadLine, quoted
 
@@ -43,14 +44,14 @@ def read_qrels(content: bytes, name: str) -> dict[str, dict[str, int]]:
     return dict(qrels)
 
 
-def read_run(content: bytes, name: str) -> dict[str, list[str]]:
+def read_run(content: bytes, name: str, limit: int = UNPACKED_GZIP) -> dict[str, list[str]]:
     """Each query's codes, best first."""
-    return dict(rankings(content, name))
+    return dict(rankings(content, name, limit))
 
 
-def rankings(content: bytes, name: str) -> Iterator[tuple[str, list[str]]]:
+def rankings(content: bytes, name: str, limit: int = UNPACKED_GZIP) -> Iterator[tuple[str, list[str]]]:
     """`read_run` a query at a time, in a fraction of the memory. It may refuse after it has yielded."""
-    content = lines.plain(content, name)
+    content = lines.plain(content, name, limit)
     try:
         if not (results := _results(content)):
             raise Refused(f"{name}: The file holds no results.")

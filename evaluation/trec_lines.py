@@ -7,6 +7,7 @@ from math import isnan, nan
 
 from core.errors import Refused
 from core.files import text_of, unpacked
+from core.limits import UNPACKED_GZIP
 
 RUN = "query Q0 document rank score tag"
 QRELS = "query 0 document grade"
@@ -21,9 +22,9 @@ class BadLine(ValueError):
     pass
 
 
-def plain(content: bytes, name: str) -> bytes:
+def plain(content: bytes, name: str, limit: int = UNPACKED_GZIP) -> bytes:
     """The file as UTF-8. Most are ASCII, and can be too large to decode for nothing."""
-    content = unpacked(content, name)
+    content = unpacked(content, name, limit)
     if not content.isascii() or b"\0" in content:
         # Files that were joined have byte order marks in the middle too.
         content = text_of(content, name).replace("\ufeff", "").encode(errors="replace")

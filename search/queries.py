@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from core import limits
 from core.errors import Refused
 from search import codes, jsonl
+
+TOO_LONG = f"A query may hold up to {limits.SEARCH_TEXT:,} characters."
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ def read(path: Path) -> list[Query]:
         elif query_id and places.setdefault(query_id, line.place) != line.place:
             line.fault(f"The id {query_id} is already used at {places[query_id]}.")
         queries.append(Query(query_id, line.text(text_key, required=True), line.language() or None))
+        if len(queries[-1].text) > limits.SEARCH_TEXT:
+            line.fault(TOO_LONG)
     if problems:
         raise Refused(*problems)
     return queries

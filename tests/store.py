@@ -36,6 +36,7 @@ def reset():
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET LOCAL session_replication_role = replica")  # Suspends the guards.
             tables = set(connection.introspection.django_table_names(only_existing=True))
+            tables.add(settings.CACHES["default"]["LOCATION"])
             kept = {"django_content_type", "auth_permission", "core_language"}
             cursor.execute("; ".join(f"DELETE FROM {table}" for table in tables - kept))
             for table in connection.introspection.table_names():

@@ -20,18 +20,13 @@ class ErrorSerializer(serializers.Serializer):
     detail = serializers.CharField(help_text="The cause in words, one problem a line.")
 
 
-ERRORS: dict[Any, Any] = dict.fromkeys([400, 401, 403, 404], ErrorSerializer)
+ERRORS: dict[Any, Any] = dict.fromkeys([400, 401, 403, 404, 429], ErrorSerializer)
 WRITE_ERRORS: dict[Any, Any] = ERRORS | dict.fromkeys([409, 411, 413, 415], ErrorSerializer)
 
 
 class LengthRequired(exceptions.APIException):
     status_code = 411
     default_code = "length_required"
-
-
-class TooLarge(exceptions.APIException):
-    status_code = 413
-    default_code = "too_large"
 
 
 def reply(status: int, code: str, detail: object) -> JsonResponse:

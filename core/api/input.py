@@ -10,8 +10,6 @@ from rest_framework.exceptions import ParseError
 
 from core import limits
 
-MAX_BODY = 32 * limits.MEGABYTE
-
 
 class JsonParser(parsers.BaseParser):
     """Lets through only JSON that can be walked, stored and quoted in an error."""

@@ -17,8 +17,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.accounts import require_engineer
-from core.api.errors import ERRORS, LengthRequired, TooLarge
-from core.api.input import MAX_BODY, JsonParser
+from core.api.errors import ERRORS, LengthRequired
+from core.api.input import JsonParser
 from core.canonical import sha256
 from core.models import ApiToken, User
 from core.tokens import BearerAuthentication
@@ -69,8 +69,6 @@ class ApiView(GenericAPIView):
         length = request.META.get("CONTENT_LENGTH", "")
         if not length and "Transfer-Encoding" in request.headers:  # Django would read it as an empty body.
             raise LengthRequired(_("Send the body with a Content-Length, not in chunks."))
-        if length.isdecimal() and int(length) > MAX_BODY:
-            raise TooLarge(_("A request may hold up to %(limit)d MiB.") % {"limit": MAX_BODY >> 20})
 
     def one(self, record: Any, status: int = 200) -> Response:
         return Response(self.get_serializer(record).data, status)

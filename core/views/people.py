@@ -8,14 +8,17 @@ from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from core import accounts, first_admin, invitations
 from core.errors import Refused
 from core.forms import InvitationForm, NewPersonForm
+from core.links import absolute
+from core.login import resets, totp
 from core.models import Invitation, User
 from core.submissions import Request, posted
 
@@ -50,8 +53,7 @@ def people(request: Request) -> HttpResponse:
         except Refused as refusal:
             form.refuse(refusal)
         else:  # No redirect: the link would have to be stored to survive one.
-            path = reverse("join", args=[secret])
-            link = settings.TARAZA_URL + path if settings.TARAZA_URL else request.build_absolute_uri(path)
+            link = absolute(reverse("join", args=[secret]), request)
             form = InvitationForm()
     context = {
         "form": form,
@@ -60,6 +62,18 @@ def people(request: Request) -> HttpResponse:
         "invitations": Invitation.objects.open().prefetch_related("languages"),
     }
     return render(request, "core/people.html", context, status=form.status)
+
+
+@never_cache
+def recovery(request: Request, pk: int) -> HttpResponse:
+    accounts.require_admin(request.user)
+    person, link = get_object_or_404(User, pk=pk), ""
+    if posted(request, "reset"):
+        link = absolute(resets.issue(request.user, person), request)
+    elif posted(request, "clear") and totp.switch_off(request.user, person):
+        messages.success(request, _("Two-step login is off."))
+    context = {"person": person, "link": link, "codes_left": totp.codes_left(person)}
+    return render(request, "core/recovery.html", context)
 
 
 @require_POST
@@ -74,5 +88,5 @@ def _join(
     form = NewPersonForm(posted(request), initial={"name": invitation.name} if invitation else None)
     if form.is_valid():
         login(request, create(form.save(commit=False)))
-        return redirect("home")
+        return redirect("security" if settings.OIDC_ISSUER else "home")  # There they link their account.
     return render(request, "core/join.html", {"form": form, "invitation": invitation})

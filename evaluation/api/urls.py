@@ -1,16 +1,17 @@
 """Every URL of the API: these, those of `annotation`, and the description of both."""
 
 from django.urls import include, path
-from drf_spectacular.views import SpectacularSwaggerView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from annotation.api import RELEASE
 from evaluation.api import comparisons, files, runs, schema
 
 RUN = f"{RELEASE}runs/<int:pk>/"
+DOCS = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="core/api_docs.html")
 
 urlpatterns = [
     path("schema/", schema.SchemaView.as_view(), name="api-schema"),
-    path("docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),
+    path("docs/", DOCS, name="api-docs"),
     path(f"{RELEASE}baseline.json", files.BaselineJsonView.as_view(), name="api-baseline-json"),
     path(f"{RELEASE}baseline.trec", files.BaselineTrecView.as_view(), name="api-baseline-trec"),
     path(f"{RELEASE}aliases.json", files.AliasesView.as_view(), name="api-aliases"),

@@ -5,6 +5,8 @@ from django.shortcuts import redirect, render
 
 from annotation import bundle, history
 from annotation.models import Release
+from core import limits
+from core.admission import takes_files
 from core.errors import Refused
 from core.submissions import Request, posted, submit
 from evaluation import baselines, presenting, runs, storing, trec_files
@@ -12,6 +14,7 @@ from evaluation.forms import StartForm, UploadForm
 from evaluation.views.access import context_of, load_release
 
 
+@takes_files(limits.UPLOAD)
 def release(request: Request, slug: str, number: int) -> HttpResponse:
     shown = load_release(request, slug, number)
     starting = StartForm(posted(request, "start"))
@@ -56,7 +59,7 @@ def _upload(request: Request, shown: Release, form: UploadForm) -> HttpResponse 
     try:
         if form.is_valid():
             file = form.cleaned_data["file"]
-            rankings = trec_files.read_run(file.read(), file.name)
+            rankings = trec_files.read_run(file.read(), file.name, limits.UPLOAD)
             return redirect(runs.upload(request.user, shown, form.cleaned_data["name"], rankings))
     except Refused as refusal:
         form.refuse(refusal)

@@ -7,7 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from core import limits
 from core.accounts import require_engineer
+from core.admission import takes_files
 from core.errors import Refused
 from core.models import Job
 from core.submissions import Request
@@ -36,6 +38,7 @@ def corpus(request: Request) -> HttpResponse:
     return render(request, "search/corpus.html", context)
 
 
+@takes_files(limits.CORPUS_UPLOAD)
 @require_POST
 def upload(request: Request) -> HttpResponse:
     file = request.FILES.get("file")

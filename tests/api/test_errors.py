@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from annotation import sets
-from core.api.input import MAX_BODY
+from core.limits import API_BODY
 from tests.api.calling import Api, error
 from tests.pages.checks import nothing_changes
 
@@ -26,7 +26,7 @@ def test_whatever_goes_wrong_under_the_api_has_the_one_shape(api):
         (406, "not_acceptable"): [api.get("/api/v1/schema/", headers={"Accept": "image/png"})],
         (415, "unsupported_media_type"): [api.post(SETS, {"slug": "a"})],
         (411, "length_required"): [api.post(SETS, "", **json, headers={"Transfer-Encoding": "chunked"})],
-        (413, "too_large"): [api.post(SETS, {}, **json, CONTENT_LENGTH=str(MAX_BODY + 1))],
+        (413, "too_large"): [api.post(SETS, {}, **json, CONTENT_LENGTH=str(API_BODY + 1))],
         (400, "invalid"): [
             api.post(SETS, body, **json) for body in ("[]", "null", "", '{"title": "\\u0000"}')
         ],

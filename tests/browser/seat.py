@@ -10,11 +10,20 @@ SHIFT = 8
 expect.set_options(timeout=30_000)
 
 
+def watch(page):
+    """A list that gathers the page's script errors, and its violations of the content security policy."""
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on(
+        "console", lambda line: errors.append(line.text) if "Content Security Policy" in line.text else None
+    )
+    return errors
+
+
 class Seat:
     def __init__(self, context):
         self.context, self.page = context, context.new_page()
-        self.errors = []
-        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.errors = watch(self.page)
         self._devtools = context.new_cdp_session(self.page)
 
     def log_in(self, username):

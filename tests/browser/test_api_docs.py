@@ -1,15 +1,15 @@
 from playwright.sync_api import expect
 
 from core import tokens
+from tests.browser.seat import watch
 
 
 def test_the_api_docs_can_call_the_api_with_nothing_from_another_host(browser, site, people):
     people.new_set("laws")
     with browser.new_page() as page:
         page.set_default_timeout(60_000)
-        requested, errors = [], []
+        requested, errors = [], watch(page)
         page.on("request", lambda request: requested.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
         page.goto(f"{site}/api/v1/docs/")
 
         page.get_by_role("button", name="Authorize").click()

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from annotation import assignment, drafting
 from core.models import User
+from core.views import errors
 from tests.browser.bench import VERDICTS, Cut, Line, Slow, codes, given, locked, open_bench, shows
 from tests.team import fresh
 
@@ -51,6 +52,16 @@ def test_verdicts_given_with_no_connection_are_sent_in_order_once_it_is_back(tea
     seat.saved()
     expect(seat.page.locator("#candidates .sign.pending")).to_have_count(0)
     assert given(team.owner) == [(first, "relevant"), (second, "not_relevant"), (third, "unsure")]
+
+
+def test_a_verdict_that_meets_the_rate_limit_is_kept_and_sent_again(team, query, seat, rf):
+    refusal = errors.refuse(rf.post("/candidates/1/verdict/"), 429, "throttled", "Too many requests.")
+    reply = {"status": 429, "headers": dict(refusal.headers), "body": refusal.content}
+    line = Line(seat.page, VERDICTS, lambda route: route.fulfill(**reply))
+    unsaved(seat.key("1"), "offline")
+    line.mend()
+    seat.saved()
+    assert given(team.owner) == [(codes(query)[0], "relevant")]
 
 
 def test_a_verdict_is_not_called_saved_while_its_request_is_under_way(team, query, seat):

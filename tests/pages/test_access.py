@@ -14,6 +14,7 @@ from tests.team import WORDINGS, person
 EVERYONE = {"owner", "admin", "engineer"}
 INSIDERS, ENGINEERS, ADMINS = {"owner", "admin"}, {"engineer", "admin"}, {"admin"}
 PUBLIC = {"healthz", "setup", "join", "login", "logout", "set_language"}
+PUBLIC |= {"mfa_authenticate", "forgotten", "reset", "oidc", "oidc-callback"}
 
 
 def pages(query):
@@ -29,6 +30,7 @@ def pages(query):
         "/sets/laws/releases/",
         "/accounts/password/",
         "/accounts/tokens/",
+        "/accounts/security/",
     ]
     common += ["/sets/laws/relevance-set-v1.template.json", f"/read/{Fragment.objects.first().pk}/"]
     tuning = ["/systems/lexical/", "/new-system/lexical/", f"/read/{Fragment.objects.first().pk}/cutting/"]
@@ -41,6 +43,7 @@ def pages(query):
         **dict.fromkeys([*work, "/sets/laws/history/"], INSIDERS),
         **dict.fromkeys(["/search/", "/corpus/", "/systems/", "/jobs/", "/sets/laws/releases/1/"], ENGINEERS),
         **dict.fromkeys(["/import-set/", "/sets/laws/import/", "/sets/laws/members/"], ADMINS),
+        f"/people/{query.slot.owner_id}/recovery/": ADMINS,
         **dict.fromkeys(["/new-set/", "/people/", "/sets/laws/team/", "/sets/laws/settings/"], ADMINS),
     }
 
@@ -55,6 +58,7 @@ def actions(query):
         "/corpus/rebuild/",
         "/corpus/upload/",
         "/invitations/1/revoke/",
+        "/accounts/security/totp/",
         "/accounts/tokens/1/revoke/",
         "/systems/lexical/switch/",
     ]

@@ -4,6 +4,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from core import limits
 from core.canonical import readable_json
 from core.commands import StoreCommand
 from core.errors import Refused
@@ -74,6 +75,8 @@ class Command(StoreCommand):
 def _typed(text: str) -> Query:
     if not text.strip():
         raise Refused("The query is empty.")
+    if len(text) > limits.SEARCH_TEXT:
+        raise Refused(queries.TOO_LONG)
     if any("\ud800" <= character <= "\udfff" for character in text):
         raise Refused("The query is not UTF-8 text. Check the terminal's encoding.")
     return Query("1", text)
