@@ -1,8 +1,14 @@
 # The server mode: `docker compose up`. See docs/operations.md.
 name: taraza
 
+# Docker keeps logs without a limit unless it is given one, and they would fill the disk.
+x-logging: &logging
+  driver: json-file
+  options: { max-size: 20m, max-file: "5" }
+
 x-taraza: &taraza
   build: .
+  logging: *logging
   init: true
   environment:
     DATABASE_URL: postgres://taraza@postgres/taraza
@@ -10,6 +16,8 @@ x-taraza: &taraza
     REDIS_URL: redis://redis:6379/0
     OPENSEARCH_URL: http://opensearch:9200
     TARAZA_URL: ${TARAZA_URL:-http://localhost:${TARAZA_PORT:-8000}}
+    TARAZA_SECRET_KEY: ${TARAZA_SECRET_KEY:-}
+    TARAZA_LOG_REQUESTS: ${TARAZA_LOG_REQUESTS:-true}
     TARAZA_TIME_ZONE: ${TARAZA_TIME_ZONE:-Asia/Bishkek}
     FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
     TARAZA_SEARCH_HOSTS: ${TARAZA_SEARCH_HOSTS:-}
@@ -30,8 +38,9 @@ x-after-migrate: &after-migrate
   stop_grace_period: 30s
   depends_on:
     migrate: { condition: service_completed_successfully }
-    redis: { condition: service_healthy }
-    opensearch: { condition: service_healthy }
+    # Waited for, but judging needs neither, so one that cannot start does not keep the site down.
+    redis: { condition: service_healthy, required: false }
+    opensearch: { condition: service_healthy, required: false }
 
 x-checks: &checks
   interval: 5s
@@ -57,10 +66,14 @@ services:
 
   worker:
     <<: [*taraza, *after-migrate]
-    command: [taraza, worker]
+    command: [taraza, worker, --heartbeat, /tmp/heartbeat]
+    healthcheck:
+      <<: *checks
+      test: [CMD, python, -c, "import os, time; exit(time.time() - os.path.getmtime('/tmp/heartbeat') > 30)"]
 
   postgres:
     image: pgvector/pgvector:0.8.1-pg18
+    logging: *logging
     restart: unless-stopped
     shm_size: 256m
     environment:
@@ -85,6 +98,7 @@ services:
 
   redis:
     image: redis:8.8.0
+    logging: *logging
     restart: unless-stopped
     # A message only wakes a worker, and a lost one is sent again, so Redis keeps nothing on disk.
     command: [redis-server, --save, ""]
@@ -94,6 +108,7 @@ services:
 
   opensearch:
     image: opensearchproject/opensearch:3.5.0
+    logging: *logging
     restart: unless-stopped
     environment:
       discovery.type: single-node

@@ -25,7 +25,8 @@ from core.errors import Conflict, Refused
 from core.models import Job, User
 
 LEASE = timedelta(seconds=30)
-MAX_ATTEMPTS = 3
+MAX_ATTEMPTS = 3  # if the last lost its worker
+MAX_INTERRUPTED = 10  # if the last met an outage; the job itself may be what brings the database down
 RECONNECT_SECONDS = 0.5
 TASK = "taraza.run_job"
 
@@ -138,7 +139,7 @@ def _attempt(job: Job, progress: Progress) -> tuple[Job.State, str]:
         return Job.State.FAILED, str(refusal)
     except Exception as fault:
         log.exception("A job failed")
-        if outages.is_outage(fault) and job.attempts < MAX_ATTEMPTS and not _inline.get():
+        if outages.is_outage(fault) and job.attempts < MAX_INTERRUPTED and not _inline.get():
             return Job.State.QUEUED, ""
         return Job.State.FAILED, f"{type(fault).__name__}: {fault}"
     log.info("Finished a job")
@@ -167,7 +168,7 @@ def sweep() -> None:
     now = timezone.now()
     lost = Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=now)
     lost.filter(attempts__gte=MAX_ATTEMPTS).update(
-        state=Job.State.FAILED, error=f"Its worker was lost {MAX_ATTEMPTS} times.", finished_at=now
+        state=Job.State.FAILED, error="It was cut short again and again.", finished_at=now
     )
     if count := lost.update(state=Job.State.QUEUED):
         log.warning("Jobs that start again because their worker was lost: %d", count)

@@ -1,7 +1,6 @@
 """The checks of the engine, its index, the models, their vectors and the team's own systems."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -58,13 +57,13 @@ def models() -> Iterator[Finding]:
     rebuild = _("Rebuild the index on the Corpus page. That also fetches models and embeds the corpus.")
     encoders = upkeep.named_models(versions, "encoder")
     for model in sorted(encoders | upkeep.named_models(versions, "reranker")):
-        if not _is_on_disk(model):
+        if not loading.is_on_disk(model):
             what = _("The model %(name)s is not on this machine.") % {"name": model}
             cure = _("Put it in its folder or in HF_HOME. Rebuilding the index fetches a model from the hub.")
             yield Finding(what, cure, page="corpus")
     for model in sorted(encoders):
         live = VectorIndex.live(model)
-        whole = live and stores.configured().holds(live.name, live.windows)
+        whole = live and stores.configured().holds(live)
         if not (live and whole and live.corpus_fingerprint == indexing.state().corpus_fingerprint):
             what = _("The vectors of %(name)s do not cover the whole corpus.") % {"name": model}
             yield _behind(what, rebuild, Job.Kind.IMPORT, Job.Kind.EMBED)
@@ -91,14 +90,6 @@ def _behind(what: str, cure: str, *curing: Job.Kind) -> Finding:
     if Job.objects.filter(kind__in=curing, state__in=Job.PENDING).exists():
         return Finding(what, _("A job is seeing to it. Wait for it to finish."), fault=False, page="corpus")
     return Finding(what, cure, page="corpus")
-
-
-def _is_on_disk(model: str) -> bool:
-    from huggingface_hub import try_to_load_from_cache
-
-    if Path(model).is_absolute() or Path(model).is_dir():
-        return Path(model, "config.json").is_file()
-    return isinstance(try_to_load_from_cache(model, "config.json"), str)
 
 
 CHECKS = [

@@ -91,8 +91,8 @@ class Installation:
         self._undo.callback(drop_indexes)
         if settings.DATABASE_URL:
             name = f"taraza_{uuid.uuid4().hex}"
-            _on_server(f"CREATE DATABASE {name}")
-            self._undo.callback(_on_server, f"DROP DATABASE {name} WITH (FORCE)")
+            on_server(f"CREATE DATABASE {name}")
+            self._undo.callback(on_server, f"DROP DATABASE {name} WITH (FORCE)")
             self.configure(DATABASE_URL=_with_path(settings.DATABASE_URL, name))
         if settings.REDIS_URL:
             url = _with_path(settings.REDIS_URL, next(_redis_numbers))
@@ -131,6 +131,6 @@ def _with_path(url, path):
     return urlsplit(url)._replace(path=f"/{path}").geturl()
 
 
-def _on_server(statement):
+def on_server(statement):
     with psycopg.connect(settings.DATABASE_URL, autocommit=True) as server:
         server.execute(statement)

@@ -50,8 +50,8 @@ def _migrated(django_db_blocker):
 
 @pytest.fixture(scope="session")
 def _worker(_migrated):
-    with cli.running([*cli.TARAZA, "worker", "--parent", str(os.getpid())]):
-        yield
+    with cli.Service("worker", "--parent", os.getpid()) as worker:
+        yield worker
 
 
 @pytest.fixture(scope="session")

@@ -79,22 +79,36 @@ class Server:
 
     stop_signal = "KILL"
 
-    def __init__(self, *ports):
+    def __init__(self, *ports, parent="/tmp"):
         self.port, *self.other_ports = ports
+        self.parent, self._running = parent, ExitStack()
 
     def __enter__(self):
         with ExitStack() as undo:
-            self.folder = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="taraza-", dir="/tmp")))
-            command = self.prepare()
+            self.folder = Path(
+                undo.enter_context(tempfile.TemporaryDirectory(prefix="taraza-", dir=self.parent))
+            )
+            self.command = self.prepare()
             if ACCOUNT:
                 for path in (self.folder, *self.folder.rglob("*")):
                     os.chown(path, NOBODY, NOBODY)
-            self.process = undo.enter_context(self._started(command))
+            self.process = undo.enter_context(self._running).enter_context(self._started(self.command))
             self._undo = undo.pop_all()
         return self
 
     def __exit__(self, *exception):
         self._undo.close()
+
+    def kill(self):
+        self._running.close()
+
+    @contextmanager
+    def down(self):
+        """It crashes before the block, and answers again after it, from what is in its folder."""
+        self.kill()
+        yield
+        self.process = self._running.enter_context(self._started(self.command))
+        self.wait()
 
     @contextmanager
     def _started(self, command):
@@ -128,10 +142,11 @@ class PostgreSQL(Server):
     stop_signal = "QUIT"  # As quick as KILL, and it frees the shared memory.
 
     def prepare(self):
-        password = secrets.token_hex(16)
-        (self.folder / "password").write_text(password)
-        self.url = f"postgres://postgres:{password}@127.0.0.1:{self.port}/postgres"
+        self.password = secrets.token_hex(16)
+        (self.folder / "password").write_text(self.password)
+        self.url = f"postgres://postgres:{self.password}@127.0.0.1:{self.port}/postgres"
         script = (
+            "[ -d data ] || "
             "initdb -D data -U postgres --pwfile password --auth password -E UTF8 --locale C --no-sync && "
             f"exec postgres -D data -h 127.0.0.1 -p {self.port} -k '' -c fsync=off"
         )
@@ -150,19 +165,24 @@ class Redis(Server):
         return [BIN / "redis-server", "redis.conf"]
 
     def answers(self):
+        return self.ask("PING") == "+PONG"
+
+    def ask(self, command):
         with socket.create_connection(("127.0.0.1", self.port), timeout=5) as client:
-            client.sendall(b"PING\r\n")
-            return client.recv(16).startswith(b"+PONG")
+            client.sendall(f"{command}\r\n".encode())
+            return client.recv(64).decode().strip()
 
 
 class OpenSearch(Server):
+    discovery = {"discovery.type": "single-node"}
+
     def prepare(self):
         self.url = f"http://127.0.0.1:{self.port}"
         config = self.folder / "config"
         config.mkdir()
         shutil.copy(OPENSEARCH / "config" / "log4j2.properties", config)
         options = {
-            "discovery.type": "single-node",
+            **self.discovery,
             "network.host": "127.0.0.1",
             "http.port": self.port,
             "transport.port": self.other_ports[0],
@@ -192,6 +212,18 @@ class OpenSearch(Server):
             return client.getresponse().status == 200
         finally:
             client.close()
+
+
+@contextmanager
+def cluster():
+    """Two nodes of OpenSearch that both hold data. Only the first manages, so the second may die."""
+    ports = free_ports(4)
+    manager, other = OpenSearch(*ports[:2]), OpenSearch(*ports[2:])
+    seeds = {"discovery.seed_hosts": f"127.0.0.1:{ports[1]}"}
+    manager.discovery = {**seeds, "node.name": "manager", "cluster.initial_cluster_manager_nodes": "manager"}
+    other.discovery = {**seeds, "node.name": "other", "node.roles": "[data]"}
+    with manager, other:
+        yield manager.wait(), other.wait()
 
 
 def main(command):
