@@ -41,7 +41,7 @@ def reset():
             cursor.execute("; ".join(f"DELETE FROM {table}" for table in tables - kept))
             for table in connection.introspection.table_names():
                 if table.startswith("vectors_"):
-                    cursor.execute(f"DROP TABLE {table}")
+                    cursor.execute(f"DROP TABLE IF EXISTS {table} CASCADE")
             Language.objects.exclude(code__in=["ru", "ky"]).delete()
     drop_indexes()
 

@@ -69,7 +69,7 @@ def _search(index: VectorIndex | None, question: Question) -> Found:
     if behind or question.filters:  # Vectors that are behind may be of an edition that is no longer searched.
         lookups = {f"document__{name}": value for name, value in question.filters.lookups().items()}
         editions = Edition.objects.filter(is_latest=True, **lookups)
-    nearest = stores.configured().nearest(index.name, vector, question, editions)
+    nearest = stores.configured().nearest(index, vector, question, editions)
     rows = Fragment.objects.filter(pk__in=[pk for pk, _cosine in nearest]).order_by()
     units = {
         pk: code if question.by == "document" else article_id(code, article)

@@ -21,7 +21,10 @@ class VectorIndex(models.Model):
     model = models.CharField(max_length=255)  # as the systems name it
     encoder = models.CharField(max_length=64)
     corpus_fingerprint = models.CharField(max_length=64)
-    windows = models.PositiveBigIntegerField()
+    dimensions = models.PositiveIntegerField(default=0)
+    windows = models.PositiveBigIntegerField(default=0)
+    seen = models.PositiveBigIntegerField(default=0)  # the site's audit events whose imports it holds
+    replaced = models.PositiveBigIntegerField(default=0)  # fragments that have changed since it was built
     is_live = models.BooleanField(default=False)
 
     class Meta:

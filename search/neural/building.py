@@ -1,11 +1,12 @@
 """Keeping the vectors in step with the corpus and with the systems' models.
 
-A build fills a new index under a random name and then marks its row live, so nobody sees half of one.
-What it has embedded is stored page by page, and the next build, resumed or not, embeds only the rest.
+A small change replaces its documents' windows in the live index, all at once. For any other, a build fills a
+new index under a random name and then marks its row live. So nobody sees half of either.
+What is embedded is stored page by page, and the next job, resumed or not, embeds only the rest.
 """
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,12 +19,13 @@ from search import indexing, statuses, systems
 from search.errors import SearchFailed
 from search.locking import vectors_lock
 from search.models import Corpus, Fragment, VectorIndex
-from search.neural import embeddings, loading, stores, upkeep
+from search.neural import changes, embeddings, loading, stores, upkeep
 
 if TYPE_CHECKING:
     from search.neural.runtime import Encoder
 
 PAGE = 100  # fragments; an interruption loses at most these
+WEAR = 0.2  # Once this share of an index has been replaced, a new one is quicker to make and to search.
 REPEALED = 0.9999  # the length of its vectors, so that law in force wins a tie inside any index
 
 
@@ -36,14 +38,13 @@ def build(progress: jobs.Progress, force: bool) -> None:
             sorted(upkeep.named_models(versions, role)) for role in ("encoder", "reranker")
         )
         _drop_unused(encoders)
-        failed = {}
-        # A reranker is fetched now, so that no search has to wait for it.
+        failed, rebuilt = {}, False
         for model in [*encoders, *rerankers]:
             try:
                 if model in encoders:
-                    _build(model, progress, force)
-                else:
-                    loading.reranker(model)
+                    rebuilt |= _update(model, progress, force)
+                elif rebuilt or not loading.is_on_disk(model):
+                    loading.reranker(model)  # Fetched and tried now, so that no search has to.
             except SearchFailed as failure:
                 failed[model] = failure
         _drop_unused(encoders)
@@ -55,27 +56,49 @@ def build(progress: jobs.Progress, force: bool) -> None:
         raise SearchFailed(*dict.fromkeys(map(str, failed.values())))
 
 
-def _build(model: str, progress: jobs.Progress, force: bool) -> None:
-    encoder, corpus, store = loading.encoder(model), Corpus.read(), stores.configured()
-    live = VectorIndex.live(model)
-    fresh = live and (live.encoder, live.corpus_fingerprint) == (encoder.fingerprint, corpus.fingerprint)
-    if live and fresh and not force and store.holds(live.name, live.windows):
-        return
+def _update(model: str, progress: jobs.Progress, force: bool) -> bool:
+    """Returns whether that took a new index."""
+    encoder, live, seen = loading.encoder(model), VectorIndex.live(model), changes.position()
+    if live and not force and live.encoder == encoder.fingerprint and stores.configured().holds(live):
+        if live.corpus_fingerprint == Corpus.read().fingerprint:
+            return False
+        if change := changes.since(live.seen, limit=int(WEAR * live.windows) - live.replaced):
+            live.seen = seen
+            _replace(live, change, encoder, progress)
+            return False
+    name = f"vectors_{secrets.token_hex(12)}"
     index = VectorIndex.objects.create(
-        name=f"vectors_{secrets.token_hex(12)}", model=model, encoder=encoder.fingerprint, windows=0
+        name=name, model=model, encoder=encoder.fingerprint, dimensions=encoder.dimensions, seen=seen
     )
-    index.windows = store.build(index.name, _pages(encoder, progress))
-    # An import does not wait for this. If one came meanwhile, these vectors are behind from the start.
-    if Corpus.read().fingerprint == corpus.fingerprint:
-        index.corpus_fingerprint = corpus.fingerprint
+    pages = _pages(encoder, _searched(), progress, Fragment.objects.filter(edition__is_latest=True).count())
+    index.windows = stores.configured().build(index, pages)
     _publish(index)
+    return True
 
 
-def _pages(encoder: "Encoder", progress: jobs.Progress) -> Iterator[stores.Page]:
-    searched = Fragment.objects.filter(edition__is_latest=True)
-    done, total = 0, searched.count()
+def _replace(index: VectorIndex, change: changes.Change, encoder: "Encoder", progress: jobs.Progress) -> None:
+    total = len(change.fragments)
+    batches = [change.fragments[start : start + PAGE] for start in range(0, total, PAGE)]
+    for _page in _pages(encoder, batches, progress, total):
+        pass  # Embedded first, because the store may hold a transaction open while it takes them.
+    pages = _pages(encoder, batches, lambda done, total: None, total)
+    with stores.configured().replacing(index, change.documents, pages) as windows:
+        index.windows, index.replaced = windows, index.replaced + total
+        _publish(index)
+
+
+def _searched() -> Iterator[list[int]]:
+    for rows in indexing.pages(Fragment.objects.filter(edition__is_latest=True), size=PAGE):
+        yield [pk for (pk,) in rows]
+
+
+def _pages(
+    encoder: "Encoder", batches: Iterable[list[int]], progress: jobs.Progress, total: int
+) -> Iterator[stores.Page]:
+    done = 0
     columns = ("edition", "edition__document", "article", "edition__document__status", *embeddings.COLUMNS)
-    for rows in indexing.pages(searched, *columns, size=PAGE):
+    for fragments in batches:
+        rows = list(Fragment.objects.filter(pk__in=fragments).order_by("pk").values_list("pk", *columns))
         passages = [embeddings.Passage.of(*row[5:]) for row in rows]
         embedded = embeddings.complete(encoder, passages)
         vectors = [
@@ -90,6 +113,9 @@ def _pages(encoder: "Encoder", progress: jobs.Progress) -> Iterator[stores.Page]
 
 @transaction.atomic
 def _publish(index: VectorIndex) -> None:
+    # An import does not wait for this job. If one came meanwhile, these vectors are behind from the start.
+    fingerprint = Corpus.read().fingerprint
+    index.corpus_fingerprint = "" if changes.any_since(index.seen) else fingerprint
     VectorIndex.objects.filter(model=index.model).update(is_live=False)
     index.is_live = True
     index.save()
@@ -101,5 +127,5 @@ def _drop_unused(models: list[str]) -> None:
     """A model that only earlier versions name keeps its vectors while a baseline could still need them."""
     wanted = Q(model__in=models) | Q(corpus_fingerprint=Corpus.read().fingerprint)
     for index in list(VectorIndex.objects.exclude(wanted & Q(is_live=True))):
-        stores.configured().drop(index.name)
+        stores.configured().drop(index)
         index.delete()

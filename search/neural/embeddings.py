@@ -1,6 +1,6 @@
 """The vectors of fragments, kept in the database by what was embedded and with which weights."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -60,11 +60,16 @@ def complete(encoder: "Encoder", passages: list[Passage]) -> dict[Passage, Embed
     new = {passage: encoder.spans(*passage) for passage in passages if passage not in known}
     if not new:
         return known
-    vectors = encoder.passages([passage.window(span) for passage, its in new.items() for span in its])
-    shares = np.split(vectors.astype(STORED), np.cumsum([len(its) for its in new.values()])[:-1])
+    texts = [passage.window(span) for passage, its in new.items() for span in its]
+    keep(encoder.fingerprint, new, encoder.passages(texts))
+    return known | stored(encoder.fingerprint, new)
+
+
+def keep(encoder: str, spans: Mapping[Passage, list[windows.Span]], vectors: np.ndarray) -> None:
+    """Store a vector for each window, in their order."""
+    shares = np.split(vectors.astype(STORED), np.cumsum([len(its) for its in spans.values()])[:-1])
     rows = [
-        Embedding(encoder=encoder.fingerprint, content=passage.key, spans=its, vectors=share.tobytes())
-        for (passage, its), share in zip(new.items(), shares, strict=True)
+        Embedding(encoder=encoder, content=passage.key, spans=its, vectors=share.tobytes())
+        for (passage, its), share in zip(spans.items(), shares, strict=True)
     ]
     Embedding.objects.bulk_create(rows, ignore_conflicts=True)
-    return known | stored(encoder.fingerprint, new)

@@ -42,6 +42,15 @@ def reranker(name: str) -> "Reranker":
     return _get("Reranker", name, download=True)
 
 
+def is_on_disk(name: str) -> bool:
+    """This loads no model."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(name).is_absolute() or Path(name).is_dir():
+        return Path(name, "config.json").is_file()
+    return isinstance(try_to_load_from_cache(name, "config.json"), str)
+
+
 def _get(role: str, name: str, download: bool) -> Any:
     require()
     try:

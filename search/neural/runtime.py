@@ -73,9 +73,13 @@ class Encoder(Model):
             made_of.update(weights.detach().cpu().contiguous().numpy())
         self.fingerprint = made_of.hexdigest()
         self.speed_up(first_token_only=pooling == ["cls"] and self.model[1].include_prompt)
+        self.dimensions = len(self.query("."))
 
     def query(self, text: str) -> np.ndarray:
-        return self._unit_vectors([text], "query")[0]
+        return self.queries([text])[0]
+
+    def queries(self, texts: Sequence[str]) -> np.ndarray:
+        return self._unit_vectors(texts, "query")
 
     def passages(self, texts: Sequence[str]) -> np.ndarray:
         return self._unit_vectors(texts, "document")

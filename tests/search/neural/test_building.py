@@ -62,7 +62,7 @@ def test_an_upload_and_a_rebuild_both_give_vectors(people, neural, tmp_path):
         assert (job.state, job.done, job.total) == ("done", 4, 4)
         indexing.request_rebuild(people.engineer)
     assert VectorIndex.objects.get() != first
-    assert not stores.configured().holds(first.name, first.windows)
+    assert not stores.configured().holds(first)
 
 
 def test_importing_again_embeds_only_what_changed(embedded, windows_embedded):
@@ -92,7 +92,7 @@ def test_an_interrupted_build_shows_nothing_and_resumes(store, windows_embedded,
 
 
 def test_lost_vectors_are_a_failure_that_the_next_build_mends(embedded):
-    stores.configured().drop(VectorIndex.objects.get().name)
+    stores.configured().drop(VectorIndex.objects.get())
     with pytest.raises(SearchFailed, match=r"missing.*Rebuild"):
         found("dense", "отпуск")
     embed()

@@ -75,3 +75,10 @@ def test_law_in_force_wins_a_tie(store, neural, repealed):
 def test_odd_queries_do_not_fail(embedded):
     assert found("hybrid", " ?! ") == []
     assert found("hybrid", "отпуск \0\ud800 " * 2000)[0] == "labour"
+
+
+def test_equal_texts_rank_in_the_order_of_their_import(store, neural):
+    load([act(code, LEAVE) for code in "1234567"])
+    embed()
+    for text in ("отпуск", "сколько дней отдыха", "кража"):
+        assert found("dense", text, exact=True) == list("1234567")
