@@ -143,6 +143,7 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {
     "login_failed": f"{limits.WRONG_FROM_ADDRESS}/{limits.LOGIN_PAUSE}s/ip,"
     f"{limits.WRONG_PASSWORDS}/{limits.LOGIN_PAUSE}s/key",
+    "change_password": f"{limits.PASSWORD_CHANGES}/{limits.LOGIN_PAUSE}s/user",
     "login_from_anywhere": f"{limits.LOGINS_AN_HOUR}/h/key",
     "reset_password": f"{limits.RESETS_FROM_ADDRESS}/h/ip,{limits.RESETS_AN_HOUR}/h/key",
 }

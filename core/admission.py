@@ -63,9 +63,7 @@ class AdmissionMiddleware:
         client = request.session.get(SESSION_KEY) or client_address(request)
         if wait := self.pace.wait(client, time.monotonic()):
             problem = _("Too many requests. Wait a moment, then try again.")
-            response = errors.refuse(request, 429, "throttled", problem)
-            response["Retry-After"] = ceil(wait)
-            return response
+            return errors.throttled(request, problem, ceil(wait))
         return self.get_response(request)
 
     def process_view(self, request: Any, view: Any, *arguments: Any) -> HttpResponse | None:

@@ -21,9 +21,10 @@ CORPUS_PACKING = 200  # characters to a gzipped byte; the acts have about 4
 WORD_FILE = 100 * MEGABYTE  # of one act as HTML, or as DOCX unpacked
 
 # Logging in
-LOGIN_PAUSE = 300  # seconds, over which these two are counted:
+LOGIN_PAUSE = 300  # seconds, over which these three are counted:
 WRONG_PASSWORDS = 5  # for one username from one address; also wrong codes for one person
 WRONG_FROM_ADDRESS = 50
+PASSWORD_CHANGES = 10  # tried by one person
 # For one username from all addresses. One address stays below it, so no one stranger can lock a person out.
 LOGINS_AN_HOUR = 100
 RESETS_AN_HOUR = 3  # for one name

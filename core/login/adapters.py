@@ -7,7 +7,6 @@ from allauth.core import ratelimit
 from allauth.mfa.adapter import DefaultMFAAdapter
 from django.db import transaction
 from django.http import HttpRequest
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
 from core import audit
@@ -54,9 +53,6 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> NoReturn:
         raise Forbidden(_("This account is deactivated."))
-
-    def is_safe_url(self, url: str) -> bool:
-        return url_has_allowed_host_and_scheme(url, self.request.get_host(), self.request.is_secure())
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         """The pages say what happened in their own words."""

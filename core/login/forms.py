@@ -5,7 +5,10 @@ from allauth.mfa.base.forms import AuthenticateForm
 from allauth.mfa.totp.forms import ActivateTOTPForm
 from django import forms
 from django.contrib.auth.forms import UsernameField
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
+
+from core import audit
 
 
 def _password(label: Any) -> forms.CharField:
@@ -37,6 +40,11 @@ class PasswordForm(account_forms.ReauthenticateForm):
 
 class CodeForm(AuthenticateForm):
     code = _code(_("Code from the app"), help_text=_("If the phone is lost, type a recovery code."))
+
+    def _emit_authentication_failed(self, authenticator: Any) -> None:
+        """Whoever got this far knows the password, which its owner should learn."""
+        with transaction.atomic():
+            audit.record(audit.SITE, None, "login.code_failed", f"person:{self.user.pk}")
 
 
 class FirstCodeForm(ActivateTOTPForm):

@@ -18,6 +18,12 @@ def refuse(request: HttpRequest, status: int, code: str, problem: str) -> HttpRe
     return _page(status, problem)
 
 
+def throttled(request: HttpRequest, problem: object, seconds: int) -> HttpResponse:
+    response = refuse(request, 429, "throttled", str(problem))
+    response["Retry-After"] = seconds
+    return response
+
+
 def too_large(request: HttpRequest, limit: int) -> HttpResponse:
     return refuse(
         request, 413, "too_large", _("A request may hold up to %(limit)d MiB.") % {"limit": limit >> 20}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from allauth.core import ratelimit
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
@@ -14,13 +15,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from core import accounts, first_admin, invitations
+from core import accounts, first_admin, invitations, limits
 from core.errors import Refused
 from core.forms import InvitationForm, NewPersonForm
 from core.links import absolute
 from core.login import resets, totp
+from core.login.adapters import TOO_MANY
 from core.models import Invitation, User
 from core.submissions import Request, posted
+from core.views.errors import throttled
 
 
 @login_not_required
@@ -36,6 +39,10 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 
 def password(request: Request) -> HttpResponse:
     form = PasswordChangeForm(request.user, posted(request))
+    if form.is_bound and not ratelimit.consume(request, action="change_password"):
+        return throttled(
+            request, TOO_MANY, limits.LOGIN_PAUSE
+        )  # An open tab is no place to guess the old one.
     if form.is_valid():
         accounts.change_password(form.save(commit=False))
         update_session_auth_hash(request, request.user)

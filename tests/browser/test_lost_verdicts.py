@@ -55,7 +55,7 @@ def test_verdicts_given_with_no_connection_are_sent_in_order_once_it_is_back(tea
 
 
 def test_a_verdict_that_meets_the_rate_limit_is_kept_and_sent_again(team, query, seat, rf):
-    refusal = errors.refuse(rf.post("/candidates/1/verdict/"), 429, "throttled", "Too many requests.")
+    refusal = errors.throttled(rf.post("/candidates/1/verdict/"), "Too many requests.", 1)
     reply = {"status": 429, "headers": dict(refusal.headers), "body": refusal.content}
     line = Line(seat.page, VERDICTS, lambda route: route.fulfill(**reply))
     unsaved(seat.key("1"), "offline")

@@ -31,8 +31,10 @@ def test_an_unknown_name_is_answered_like_a_known_one_and_is_not_recorded(people
 
 
 def test_one_address_cannot_try_name_after_name(people):
-    tried = [guess(1, f"name{number}")[0] for number in range(limits.WRONG_FROM_ADDRESS + 1)]
+    proxied = {"address": "127.0.0.1", "HTTP_X_FORWARDED_FOR": "192.0.2.1"}
+    tried = [guess(1, f"name{number}", **proxied)[0] for number in range(limits.WRONG_FROM_ADDRESS + 1)]
     assert (set(tried[:-1]), tried[-1]) == ({200}, 429)
+    assert is_in(log_in(browser=stranger("127.0.0.1", HTTP_X_FORWARDED_FOR="192.0.2.2")))
 
 
 def test_many_addresses_together_meet_a_limit_that_one_alone_cannot(people, settings):
@@ -71,6 +73,12 @@ def test_the_admins_login_is_the_same_throttled_page(people):
     assert log_in("admin", url="/admin/").url == "/admin/"
     guess(5, "admin")
     assert log_in("admin", url="/admin/").status == 429
+
+
+def test_an_open_tab_cannot_guess_the_password_on_the_page_that_changes_it(people):
+    page = log_in(url="/accounts/password/")
+    tried = [page.press("Save", old_password="wrong").status for _ in range(limits.PASSWORD_CHANGES + 1)]
+    assert (set(tried[:-1]), tried[-1]) == ({200}, 429)
 
 
 def test_a_login_is_recorded_and_leads_only_to_this_site(people):

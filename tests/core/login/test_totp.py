@@ -43,9 +43,9 @@ def test_switching_on_needs_the_password_and_a_code_and_shows_recovery_codes_onc
 def test_the_password_alone_opens_nothing_and_the_code_leads_to_the_page_asked_for(recovery):
     asking = log_in(url="/sets/")
     assert not is_in(asking)
-    assert not is_in(asking.press("Log in", code="1"))
+    assert not is_in(asking.press("Log in", code="үч"))
     assert asking.press("Log in", code=phone()).url == "/sets/"
-    assert events("login.succeeded") == [("login.succeeded", "owner")]
+    assert events("login.") == [("login.code_failed", None), ("login.succeeded", "owner")]
 
 
 def test_a_code_alone_opens_nothing(recovery):
