@@ -159,11 +159,11 @@ class Workflow(RuleBasedStateMachine):
 
     @step("admin", on_page=False)
     def reassign(self, name):
-        owner, reviewer = (
-            self.pick([person and str(person)] * 4 + [*ANNOTATORS, None])
-            for person in (self.slot.owner, self.slot.reviewer)
-        )
-        self.shop.assign(name, self.slot, owner, reviewer)
+        people = [person and str(person) for person in (self.slot.owner, self.slot.reviewer)]
+        for place in self.pick([[0], [0], [1], [1], [0, 1]]):
+            spare = [other for other in ANNOTATORS if other not in people]
+            people[place] = self.pick([*spare * 3, *people, None])
+        self.shop.assign(name, self.slot, *people)
 
     @step("admin", on_page=False)
     def change_person(self, name):
@@ -218,3 +218,21 @@ def test_no_sequence_of_steps_releases_a_label_that_two_people_did_not_agree_on(
     assert all(
         Workflow.tally[name, end] for name in ("judge", "sign_off", "freeze") for end in ("taken", "refused")
     )
+
+
+def test_work_that_changes_hands_or_need_is_agreed_on_again_before_the_next_release(team):
+    """The rarest turns of the random test, taken for certain."""
+    shop = Workshop(team, {"ru": 1})
+    slot = shop.set.slots.get()
+    for turn in (
+        lambda: shop.assign("admin", slot, "third", "reviewer"),
+        lambda: shop.assign("admin", slot, "third", "superuser"),
+        lambda: shop.change_need("third", shop.look(slot), "Нужен порядок расчёта."),
+    ):
+        query = routine.advance(shop, slot).query
+        assert shop.heeding(review.reopen, "admin", query, query.revision, "Нужно проверить.")
+        turn()
+        routine.advance(shop, slot)
+        shop.check_approved()
+    routine.finish(shop)
+    assert len(shop.accounts[query.pk].owners) == 2

@@ -23,7 +23,7 @@ ODD_TEXT = "\tң\\N\r\n'\"%s\u2028😀 "
 SAMPLES = {
     models.BinaryField: bytes(range(256)),
     models.BooleanField: False,
-    models.DateTimeField: datetime(2026, 3, 1, 23, 59, 59, 999999, UTC),
+    models.DateTimeField: datetime(2100, 3, 1, 23, 59, 59, 999999, UTC),  # The worker deletes old receipts.
     models.DateField: date(202, 2, 28),
     models.DecimalField: Decimal(1),
     models.DurationField: timedelta(days=1, microseconds=1),

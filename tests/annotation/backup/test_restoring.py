@@ -104,8 +104,9 @@ def test_unfinished_jobs_wait_for_the_index_and_then_go_on(team, tmp_path):
     save(tmp_path / "b")
     held.update(state="failed")
     reset()
-    assert restore(tmp_path / "b", lambda done, total: jobs.sweep()).unfinished_jobs == 1
-    jobs.sweep()
+    offered = []
+    assert restore(tmp_path / "b", lambda done, total: offered.extend(jobs.overdue())).unfinished_jobs == 1
+    assert not offered
     settle()
     assert Retrieval.objects.get().hits
     assert query.candidates.exists()
@@ -138,7 +139,7 @@ def test_a_store_that_holds_anything_is_refused(backup):
     assert_refused(backup, "rows in core_user")
 
 
-def test_a_store_that_has_only_been_served_and_searched_is_empty(backup, site):
+def test_a_store_that_has_only_been_served_and_searched_is_empty(backup):
     reset()
     systems.current()
     Client().get("/healthz")
