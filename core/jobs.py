@@ -34,6 +34,7 @@ Progress = Callable[[int, int], None]
 Handler = Callable[..., None]
 
 log = logging.getLogger(__name__)
+warm_ups: list[Callable[[], None]] = []  # what a worker does as it starts, so that its first jobs are quick
 _handlers: dict[str, Handler] = {}
 _inline: ContextVar[Progress | None] = ContextVar("inline", default=None)
 _sender = ThreadPoolExecutor(1, "sender")
@@ -87,7 +88,7 @@ def wake(job_id: int) -> None:
     if _inline.get():
         run(job_id)
     else:
-        with logs.about(job_id=job_id):
+        with logs.about(queued_job_id=job_id):
             log.info("Queued a job")
             _sender.submit(copy_context().run, _send, job_id)
 

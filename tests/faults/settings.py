@@ -5,6 +5,7 @@ import re
 import threading
 import time
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
 from django.db.backends.signals import connection_created
@@ -31,7 +32,10 @@ def _stop_after(execute, sql, *arguments):
 
 
 def _watch(connection, **signal):
+    from core import jobs  # Settings are read before the models are.
+
     connection.execute_wrappers[:] = [_stop_after]
+    jobs.LEASE = timedelta(hours=1)  # It ends when a test says so, and so hides no job that was dropped.
 
 
 connection_created.connect(_watch)

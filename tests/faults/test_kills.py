@@ -101,7 +101,7 @@ def test_a_run_whose_worker_is_killed_is_saved_whole_and_once(request, rig, team
     else:
         job = runs.start(team.engineer, request.getfixturevalue("release"), systems.current())
     saved = Run.objects.count()
-    kill_a_worker_after(rig, 'INSERT INTO "evaluation_run"')
+    kill_a_worker_after(rig, 'INSERT INTO "evaluation_trace"')
     assert (Run.objects.count(), Trace.objects.count()) == (saved, saved)
 
     recover(rig, job)
@@ -142,7 +142,7 @@ def test_an_acknowledged_verdict_outlives_the_web_and_an_interrupted_one_can_be_
     first, second = pooled.candidates.all()[:2]
     owner = kill_the_web_after(
         rig,
-        'INSERT INTO "annotation_judgment"',
+        'INSERT INTO "core_auditevent"',
         team.owner,
         lambda owner: owner.judge(pooled, first, "relevant"),
     )

@@ -25,7 +25,7 @@ def test_a_request_can_be_followed_into_its_job_and_no_typed_text_is_logged(rig,
     route = "/queries/<int:pk>/<slug:name>/"
     assert (answered["route"], answered["status"], answered["user_id"]) == (route, 302, team.owner.pk)
     [finished] = eventually(lambda: worker.said("Finished"))
-    assert finished["job_id"] == queued["job_id"] == Job.objects.latest("pk").pk
+    assert finished["job_id"] == queued["queued_job_id"] == Job.objects.latest("pk").pk
 
     jobs.enqueue("probe", None, crashes_with=list(b"sesame"))
     end_leases()

@@ -23,7 +23,7 @@ def test_many_long_jobs_of_every_kind_do_not_hold_up_pooling(rig, team, release)
         eventually(Job.objects.filter(kind="index", state="running").exists)
 
         query = team.draft(slot, lock=True)
-        eventually(lambda: Retrieval.objects.get(search__query=query).job.state == "done", timeout=25)
+        eventually(lambda: Retrieval.objects.get(search__query=query).job.state == "done")
         worker.kill()  # before it loads a model
     assert query.candidates.exists()
     assert Job.objects.filter(kind__in=["index", "run"], state__in=Job.PENDING).count() == 16

@@ -59,7 +59,7 @@ def test_work_goes_on_across_a_crash_of_postgresql(rig, team, pooled, tmp_path):
 
     assert Judgment.objects.count() == 1
     assert owner.judge(pooled, second, "relevant").status_code == 200
-    settle(timeout=jobs.LEASE.total_seconds() * 0.8)  # before a lease could run out
+    settle()
     assert list(Job.objects.order_by("-pk").values_list("state", "attempts")[:2]) == [("done", 2)] * 2
     assert pooled.candidates.filter(code="a.pdf").count() == 1
     assert (events("index.built"), indexing.state().complete, broken_chains()) == (built + 1, True, [])
@@ -92,7 +92,7 @@ def test_pools_fill_while_redis_is_down_and_after_it_restarts_empty(rig, team, p
         rig.worker()
         assert owner.judge(pooled, pooled.candidates.first(), "relevant").status_code == 200
         assert search(owner, pooled, "такси").status_code == 302
-        eventually(lambda: not Retrieval.objects.get(search__text="такси").outstanding, timeout=25)
+        eventually(lambda: not Retrieval.objects.get(search__text="такси").outstanding)
 
     assert (redis.ask("LLEN celery"), Retrieval.objects.get(search__text="поливная вода").outstanding) == (
         ":0",
