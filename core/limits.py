@@ -8,6 +8,7 @@ UNPACKED_GZIP = 1024 * MEGABYTE  # A run of five million lines is about a quarte
 FORM = 8 * MEGABYTE  # A system's two longest dictionaries, percent-encoded, are about half of this.
 API_BODY = 32 * MEGABYTE
 UPLOAD = 64 * MEGABYTE  # of files of queries or a run sent to a page, and of what a sent run unpacks to
+RUN_LINE = 10_000  # bytes in a line of a sent run, which may have ROWS of them
 CORPUS_UPLOAD = 2048 * MEGABYTE
 FIELDS = 10_000
 FORM_FILES = 100

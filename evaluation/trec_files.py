@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from math import isnan
 
+from core import limits
 from core.errors import Refused
-from core.limits import UNPACKED_GZIP
+from core.translation import gettext as _
 from evaluation import trec_lines as lines
 from evaluation.trec_lines import BadLine, quoted
 
@@ -44,14 +45,24 @@ def read_qrels(content: bytes, name: str) -> dict[str, dict[str, int]]:
     return dict(qrels)
 
 
-def read_run(content: bytes, name: str, limit: int = UNPACKED_GZIP) -> dict[str, list[str]]:
+def read_run(content: bytes, name: str) -> dict[str, list[str]]:
     """Each query's codes, best first."""
-    return dict(rankings(content, name, limit))
+    return dict(rankings(content, name))
 
 
-def rankings(content: bytes, name: str, limit: int = UNPACKED_GZIP) -> Iterator[tuple[str, list[str]]]:
+def read_sent_run(content: bytes, name: str) -> dict[str, list[str]]:
+    """`read_run` for a web process, which others are waiting for. Its cost goes by lines and fields."""
+    content = lines.plain(content, name, limits.UPLOAD)
+    too_many = max(content.count(b"\n"), content.count(b"\r")) > limits.ROWS
+    if too_many or max(map(len, content.splitlines()), default=0) > limits.RUN_LINE:
+        problem = _("An uploaded run may hold up to %(lines)d lines of %(bytes)d bytes.")
+        raise Refused(f"{name}: " + problem % {"lines": limits.ROWS, "bytes": limits.RUN_LINE})
+    return read_run(content, name)
+
+
+def rankings(content: bytes, name: str) -> Iterator[tuple[str, list[str]]]:
     """`read_run` a query at a time, in a fraction of the memory. It may refuse after it has yielded."""
-    content = lines.plain(content, name, limit)
+    content = lines.plain(content, name)
     try:
         if not (results := _results(content)):
             raise Refused(f"{name}: The file holds no results.")
@@ -66,7 +77,7 @@ def rankings(content: bytes, name: str, limit: int = UNPACKED_GZIP) -> Iterator[
 
 def ranked(codes: Iterable[str], scores: Iterable[float]) -> list[str]:
     """trec_eval's order: by falling score in single precision, and then by falling code."""
-    return [code for _, code in sorted(zip(array("f", scores), codes, strict=True), reverse=True)]
+    return [code for _score, code in sorted(zip(array("f", scores), codes, strict=True), reverse=True)]
 
 
 def require_match(qrels_ids: Collection[str], run_ids: Collection[str], name: str) -> None:
@@ -94,7 +105,7 @@ def _results(content: bytes) -> dict[str, tuple[list[str], "array[float]"]]:
             results[query][1].fromlist(scores)
         else:
             end = content.find(b"\n", start + window) + 1 or len(content)
-            for _, fields in lines.records(content[start:end], at_start):
+            for _number, fields in lines.records(content[start:end], at_start):
                 query, code, score = lines.result(fields)
                 held = results[query]
                 held[0].append(code)
@@ -135,7 +146,7 @@ def _run_problems(content: bytes) -> Iterator[tuple[int, object]]:
     seen: dict[str, dict[str, int]] = defaultdict(dict)
     for number, fields in lines.records(content):
         try:
-            query, code, _ = lines.result(fields)
+            query, code, _score = lines.result(fields)
         except BadLine as problem:
             yield number, problem
             continue

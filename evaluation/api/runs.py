@@ -12,7 +12,6 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
 from annotation.api import find_release
-from core import limits
 from core.api.errors import ERRORS, WRITE_ERRORS
 from core.api.input import Body, JsonParser, checked
 from core.api.views import JSON, ApiView
@@ -122,7 +121,7 @@ class RunsView(ApiView):
     )
     def get(self, request: Request, slug: str, number: int) -> Response:
         release = find_baseline(find_release(self.actor, slug, number)).release
-        return self.page(release.runs.select_related("version__system").defer("results", "content"))
+        return self.page(release.runs.select_related("version__system"))
 
     @extend_schema(
         operation_id="start_run",
@@ -152,7 +151,7 @@ class UploadView(ApiView):
         release = find_release(self.actor, slug, number)
         if request.content_type.startswith(MultiPartParser.media_type):
             values = checked(RunFileSerializer, request.data)
-            rankings = trec_files.read_run(values["file"].read(), values["file"].name, limits.UPLOAD)
+            rankings = trec_files.read_sent_run(values["file"].read(), values["file"].name)
         else:
             values = checked(RankingsSerializer, request.data)
             rankings = values["rankings"]

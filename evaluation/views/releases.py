@@ -9,7 +9,7 @@ from core import limits
 from core.admission import takes_files
 from core.errors import Refused
 from core.submissions import Request, posted, submit
-from evaluation import baselines, presenting, runs, storing, trec_files
+from evaluation import baselines, overviews, presenting, runs, trec_files
 from evaluation.forms import StartForm, UploadForm
 from evaluation.views.access import context_of, load_release
 
@@ -38,10 +38,10 @@ def release(request: Request, slug: str, number: int) -> HttpResponse:
         "busy": any(job.pending for job in (shown.baseline_job, *jobs)),
     }
     if baseline := baselines.of(shown):
-        listed = shown.runs.select_related("version__system").defer("results", "content")
+        listed = shown.runs.select_related("version__system")
         context |= {
             "baseline": baseline,
-            "main": presenting.figures(storing.report(baseline), presenting.MAIN),
+            "main": presenting.figures(overviews.of(baseline), presenting.MAIN),
             "runs": [
                 (run, [run.means["overall"][name] for name in presenting.MAIN] if run.complete else [])
                 for run in listed
@@ -59,7 +59,7 @@ def _upload(request: Request, shown: Release, form: UploadForm) -> HttpResponse 
     try:
         if form.is_valid():
             file = form.cleaned_data["file"]
-            rankings = trec_files.read_run(file.read(), file.name, limits.UPLOAD)
+            rankings = trec_files.read_sent_run(file.read(), file.name)
             return redirect(runs.upload(request.user, shown, form.cleaned_data["name"], rankings))
     except Refused as refusal:
         form.refuse(refusal)

@@ -12,6 +12,7 @@ from django.test.utils import CaptureQueriesContext
 
 from core import admission, limits
 from core.errors import Refused
+from evaluation import trec_files
 from tests.evaluation import releases
 from tests.pages.browsing import Browser
 
@@ -74,6 +75,12 @@ def test_a_run_sent_to_the_web_unpacks_to_less_than_a_commands(team):
     reply = releases.client_of(team.engineer, True).post(f"{releases.URL}runs/upload/", form())
     assert "more than 64 MB" in page.text
     assert "more than 64 MB" in reply.json()["detail"]
+
+
+@pytest.mark.parametrize("piece", [b"\n", b"\r", b"ab "])
+def test_a_small_sent_run_of_endless_lines_or_fields_is_refused_unparsed(piece):
+    with pytest.raises(Refused, match="up to 500000 lines of 10000 bytes"):
+        trec_files.read_sent_run(gzip.compress(piece * (limits.ROWS + 1)), "run.gz")
 
 
 def test_the_search_command_refuses_an_endless_query(store, tmp_path):
