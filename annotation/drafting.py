@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation import entry_checks, policy, pooling, screening, steps, twins
+from annotation import entry_checks, meanings, policy, pooling, screening, steps, twins
 from annotation.guide_format import wording_key
 from annotation.models import Judgment, Query, Slot
 from annotation.steps import State
@@ -64,6 +64,7 @@ def save_draft(
             steps.advance(query, State.JUDGING)
             steps.record(actor, query, "query.locked", {"state": State.DRAFT}, {"state": query.state})
             pooling.start(actor, query)
+        meanings.request(actor, query)
     return query
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from annotation import screening, twins
+from annotation import meanings, screening, twins
 from annotation.guide_format import wording_key
 from annotation.models import Query, Slot
 from annotation.models.queries import MAX_WORDING
@@ -40,6 +40,13 @@ def check(slot: Slot, wording: str, need: str, likeness: twins.Likeness) -> Find
     return findings
 
 
+def late_doubts(query: Query) -> list[Doubt]:
+    """What only a model could tell, after the wording was saved, and nobody has answered yet."""
+    close = Query.objects.live().filter(pk__in=meanings.close_to(query.slot, query.wording))
+    doubts = map(_close_need, close.select_related("slot").order_by("pk"))
+    return [doubt for doubt in doubts if doubt.key not in query.answered_warnings]
+
+
 def wording_problems(slot: Slot, wording: str) -> list[str]:
     if problems := screening.problems(wording, MAX_WORDING):
         return problems
@@ -64,10 +71,13 @@ def _wrong_language(slot: Slot, wording: str) -> Iterator[Doubt]:
 
 
 def _close_needs(slot: Slot, wording: str, need: str, likeness: twins.Likeness) -> Iterator[Doubt]:
-    for other in twins.find(slot, wording, need, likeness):
-        yield Doubt(
-            f"close:{other.pk}",
-            _("This may be the same need as %(slot)s: “%(wording)s”.")
-            % {"slot": other.slot, "wording": other.wording},
-            _("It is a different need"),
-        )
+    return map(_close_need, twins.find(slot, wording, need, likeness))
+
+
+def _close_need(other: Query) -> Doubt:
+    return Doubt(
+        f"close:{other.pk}",
+        _("This may be the same need as %(slot)s: “%(wording)s”.")
+        % {"slot": other.slot, "wording": other.wording},
+        _("It is a different need"),
+    )

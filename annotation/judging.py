@@ -1,12 +1,13 @@
 """Verdicts, the owner's and the reviewer's alike, and submitting a query for review."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation import disputes, dossier, notices, policy, steps
+from annotation import disputes, dossier, entry_checks, notices, policy, screening, steps
 from annotation.models import Candidate, Judgment, Query
 from annotation.steps import State
 from core.errors import Conflict, Refused
@@ -81,15 +82,19 @@ def confirm_verdicts(actor: User, query: Query, revision: int, shown: str) -> No
 
 
 @transaction.atomic
-def submit(actor: User, query: Query, revision: int) -> None:
+def submit(actor: User, query: Query, revision: int, answered: Collection[str] = ()) -> None:
     query = steps.hold(query)
     policy.require_owner(actor, query)
     steps.expect(query, revision, State.JUDGING)
     if blockers := dossier.read(query).submit_blockers():
         raise Refused(*blockers)
+    doubts = entry_checks.late_doubts(query)
+    screening.require_answers(doubts, answered)
+    query.answered_warnings += [doubt.key for doubt in doubts]
     query.submitted = True
     steps.advance(query, steps.review_state(query))
-    steps.record(actor, query, "query.submitted", {"state": State.JUDGING}, {"state": query.state})
+    after = {"state": query.state} | ({"answered_warnings": query.answered_warnings} if doubts else {})
+    steps.record(actor, query, "query.submitted", {"state": State.JUDGING}, after)
     notices.tell_reviewer(actor, query, notices.REVIEW)
 
 

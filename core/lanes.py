@@ -13,6 +13,7 @@ from core.models import Job
 THREADS = {"pool": 4, "corpus": 1, "vectors": 1, "mail": 1, "other": 2}
 _LANES: dict[str, str] = {
     Job.Kind.POOL: "pool",
+    Job.Kind.MEANING: "pool",
     Job.Kind.IMPORT: "corpus",
     Job.Kind.INDEX: "corpus",
     Job.Kind.EMBED: "vectors",

@@ -6,11 +6,12 @@ import signal
 import sys
 import threading
 import time
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules, import_string
 
@@ -41,6 +42,7 @@ def work(parent: int | None = None, heartbeat: Path | None = None) -> int:
         signal.signal(number, _stop)
     presence.announce(presence.WORKER)
     threading.Thread(target=_keep_tidy, args=[heartbeat], daemon=True).start()
+    threading.Thread(target=_warm_up).start()
     if parent:
         threading.Thread(target=_follow, args=[parent], daemon=True).start()
     controller.start()
@@ -53,6 +55,15 @@ def _stop(*_: object) -> None:
         signal.signal(number, signal.SIG_DFL)
     lanes.close()
     sys.exit(0)
+
+
+def _warm_up() -> None:
+    with closing(connection):
+        for warm_up in jobs.warm_ups:
+            try:
+                warm_up()
+            except Exception as error:  # The job that needs it will try again, and report it.
+                log.warning("The worker did not warm up: %s", error)
 
 
 def _keep_tidy(heartbeat: Path | None) -> None:

@@ -5,6 +5,7 @@ from search.neural import building
 
 jobs.handler(Job.Kind.IMPORT)(uploads.load)
 jobs.handler(Job.Kind.EMBED)(building.build)
+jobs.warm_ups.append(building.load_models)
 
 
 @jobs.handler(Job.Kind.INDEX)

@@ -144,7 +144,7 @@ class Submit(Step):
     done = _("The query is submitted for review.")
 
     def run(self, **values: Any) -> None:
-        judging.submit(self.actor, self.query, values["revision"])
+        judging.submit(self.actor, self.query, values["revision"], self.answered)
 
     def next_url(self) -> str:
         return reverse("home")

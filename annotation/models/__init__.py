@@ -1,3 +1,4 @@
+from annotation.models.meanings import Meaning
 from annotation.models.pools import Candidate, Judgment, Retrieval, Search
 from annotation.models.queries import Ownership, Query
 from annotation.models.releases import Release, ReleaseFile
@@ -8,6 +9,7 @@ __all__ = [
     "Candidate",
     "Comment",
     "Judgment",
+    "Meaning",
     "Ownership",
     "Query",
     "Quota",

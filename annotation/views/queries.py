@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotation import dossier, policy, pooling, review, shelf
+from annotation import dossier, entry_checks, policy, pooling, review, shelf
 from annotation.drafting import Need
 from annotation.forms.steps import STEPS, ChangeNeed, Step
 from annotation.models import Candidate, Comment, Judgment, Query, Search
@@ -74,6 +74,7 @@ def _show(request: Request, query: Query, refused: Step | None = None) -> HttpRe
     if query.locked_at and policy.sees_verdicts(request.user, query):
         context |= _verdicts(file, role) | _protocol(file, role)
         if role == Role.OWNER:
+            context["late_doubts"] = entry_checks.late_doubts(query) if context["judging"] else []
             context["need_form"] = ChangeNeed(request.user, query, initial=asdict(Need.of(query)))
     else:
         context["blind_left"] = len(file.unreviewed) if query.blind else 0

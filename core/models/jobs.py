@@ -13,6 +13,7 @@ class Job(models.Model):
         INDEX = "index", _("Indexing")
         EMBED = "embed", _("Embedding")
         POOL = "pool", _("Search for candidates")
+        MEANING = "meaning", _("Comparison of wordings")
         BASELINE = "baseline", _("Baseline")
         RUN = "run", _("Run")
         TUNE = "tune", _("Tuning")

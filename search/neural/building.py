@@ -56,6 +56,14 @@ def build(progress: jobs.Progress, force: bool) -> None:
         raise SearchFailed(*dict.fromkeys(map(str, failed.values())))
 
 
+def load_models() -> None:
+    """Those that fill pools, so that the first lock does not wait for them. None is fetched."""
+    versions = systems.active() if loading.available() and VectorIndex.objects.exists() else []
+    for role, load in (("encoder", loading.encoder), ("reranker", loading.reranker)):
+        for model in filter(loading.is_on_disk, upkeep.named_models(versions, role)):
+            load(model)
+
+
 def _update(model: str, progress: jobs.Progress, force: bool) -> bool:
     """Returns whether that took a new index."""
     encoder, live, seen = loading.encoder(model), VectorIndex.live(model), changes.position()

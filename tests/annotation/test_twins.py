@@ -1,7 +1,6 @@
 import pytest
 
 from annotation import twins
-from search.neural import loading
 from tests.search.corpora import act, load
 from tests.store import drop_indexes
 
@@ -42,26 +41,3 @@ def test_a_need_that_leads_elsewhere_is_no_twin(spare):
 def test_needs_are_still_compared_by_their_words_while_search_is_down(spare):
     drop_indexes()
     assert found(spare["ru"], "такси: лицензии") == ["ru-02"]
-
-
-def test_with_the_extra_a_translation_is_a_twin_though_no_act_answers_it(people, neural):
-    loading.encoder(loading.ENCODER)
-    slots = people.new_set(quotas={"ru": 1, "ky": 1}).slots
-    russian, kyrgyz = slots.get(language="ru"), slots.get(language="ky")
-    people.draft(russian, "Как получить паспорт Кыргызстана?")
-    assert found(kyrgyz, "Кыргызстандын паспортун кантип алам?") == ["ru-01"]
-    assert found(kyrgyz, "Жайыт үчүн канча төлөйм?") == []
-
-
-def test_a_draft_does_not_fetch_a_model_that_is_not_on_disk(spare, neural, monkeypatch):
-    from search.neural import runtime
-
-    attempts, library = [], runtime.SentenceTransformer
-    monkeypatch.setattr(loading, "ENCODER", "taraza-tests/absent")
-    monkeypatch.setattr(
-        runtime,
-        "SentenceTransformer",
-        lambda name, **how: attempts.append(how["local_files_only"]) or library(name, local_files_only=True),
-    )
-    assert found(spare["ky"], "өргүү канча күн") == ["ru-01"]
-    assert attempts == [True]
