@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from django.db import transaction
 
@@ -76,8 +77,10 @@ def _load(actor: User | None, relevance_set: RelevanceSet, changes: list[Change]
     owners -= set(Ownership.objects.filter(query__set=relevance_set).values_list("query", "user"))
     owned = (Ownership(query_id=query, user_id=user) for query, user in sorted(owners))
     Ownership.objects.bulk_create(owned, batch_size=500)
-    for query, change in zip(queries, changes, strict=True):
-        after = {"slot": query.slot.code, "wording": query.wording, "proposals": len(query.proposals)}
-        steps.record(
-            actor, query, "draft.imported", after=after | ({"need": change.need} if change.need else {})
-        )
+    audit.record_many(relevance_set.chain, map(partial(_event, actor), queries, changes))
+
+
+def _event(actor: User | None, query: Query, change: Change) -> audit.Change:
+    after = {"slot": query.slot.code, "wording": query.wording, "proposals": len(query.proposals)}
+    need = {"need": change.need} if change.need else {}
+    return audit.Change(actor, "draft.imported", query.subject, after=after | need)

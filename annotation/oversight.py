@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from statistics import median
 from typing import Any
 
@@ -10,9 +9,10 @@ from django.db.models import Count
 
 from annotation import agreement, sets
 from annotation.models import Judgment, Query, RelevanceSet
-from core.models import AuditEvent, Language, User
+from core import derived
+from core.models import AuditChain, AuditEvent, Language, User
 
-BREAK = timedelta(minutes=10)  # A longer gap between one person's steps is not counted as work.
+BREAK = 10  # minutes. A longer gap between one person's steps is not counted as work.
 NOT_WORK = ["slot.assigned", "draft.imported", "pool.unjudged_added"]
 
 
@@ -28,38 +28,48 @@ class Workload:
 
 @dataclass
 class Effort:
-    """Minutes between each of a person's audited steps and their one before."""
+    """Minutes between each of a person's audited steps and their one before, up to a place in the chain."""
 
-    by_person: dict[int, float] = field(default_factory=lambda: defaultdict(float))
-    by_subject: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    by_person: dict[str, float] = field(default_factory=dict)  # by id, as JSON has it
+    by_subject: dict[str, float] = field(default_factory=dict)
+    last_step: dict[str, float] = field(default_factory=dict)  # each person's, as a timestamp
+    position: int = 0
 
 
 def effort(relevance_set: RelevanceSet) -> Effort:
-    spent = Effort()
-    last: dict[int, datetime] = {}
-    steps = AuditEvent.objects.filter(chain=relevance_set.chain, subject__startswith="query:")
-    steps = steps.exclude(actor=None).exclude(action__in=NOT_WORK).order_by("position")
-    for actor, subject, at in steps.values_list("actor", "subject", "at").iterator():
-        if actor in last and (gap := at - last[actor]) <= BREAK:
-            spent.by_person[actor] += gap / timedelta(minutes=1)
-            spent.by_subject[subject] += gap / timedelta(minutes=1)
-        last[actor] = at
+    """Reads only the events since it was last asked."""
+    key = f"effort:{relevance_set.pk}"
+    spent = Effort(**derived.get(key) or {})
+    end = AuditChain.objects.get(name=relevance_set.chain).length
+    if end == spent.position:
+        return spent
+    new = AuditEvent.objects.filter(chain=relevance_set.chain, position__range=(spent.position + 1, end))
+    steps = new.filter(subject__startswith="query:").exclude(actor=None).exclude(action__in=NOT_WORK)
+    for actor, subject, at in steps.order_by("position").values_list("actor", "subject", "at").iterator():
+        person, now = str(actor), at.timestamp()
+        if (gap := (now - spent.last_step.get(person, 0)) / 60) <= BREAK:
+            spent.by_person[person] = spent.by_person.get(person, 0) + gap
+            spent.by_subject[subject] = spent.by_subject.get(subject, 0) + gap
+        spent.last_step[person] = now
+    spent.position = end
+    derived.keep({key: vars(spent)})
     return spent
 
 
 def time_per_query(relevance_set: RelevanceSet, spent: Effort) -> dict[str, Any] | None:
     """Over approved queries only, since the others are still taking time."""
-    approved = relevance_set.queries.filter(state=Query.State.APPROVED).select_related("slot")
-    timed = sorted(
-        ((spent.by_subject[query.subject], query) for query in approved), key=lambda pair: -pair[0]
-    )
-    return {"median": median(minutes for minutes, _ in timed), "longest": timed[:5]} if timed else None
+    approved = relevance_set.queries.filter(state=Query.State.APPROVED)
+    minutes = {pk: spent.by_subject.get(f"query:{pk}", 0) for pk in approved.values_list("pk", flat=True)}
+    longest = sorted(minutes, key=lambda pk: -minutes[pk])[:5]
+    shown = approved.select_related("slot").in_bulk(longest)
+    timed = [(minutes[pk], shown[pk]) for pk in longest if pk in shown]
+    return {"median": median(minutes.values()), "longest": timed} if minutes else None
 
 
 def workloads(relevance_set: RelevanceSet, spent: Effort) -> list[Workload]:
     approved = set(relevance_set.queries.filter(state=Query.State.APPROVED).values_list("slot", flat=True))
     people = User.objects.prefetch_related("languages")
-    loads = {person.pk: Workload(person, minutes=spent.by_person.get(person.pk, 0)) for person in people}
+    loads = {person.pk: Workload(person, minutes=spent.by_person.get(str(person.pk), 0)) for person in people}
     for pk, owner, reviewer in relevance_set.slots.filter(retired=False).values_list(
         "pk", "owner", "reviewer"
     ):
@@ -96,7 +106,8 @@ def mix_of_kinds(relevance_set: RelevanceSet) -> dict[str, Any]:
 
 def blind_agreement(relevance_set: RelevanceSet) -> list[tuple[str, agreement.Agreement]]:
     """Over all languages (under an empty name) and in each. Only verdicts that were given blind count."""
-    blind = Judgment.objects.filter(candidate__query__set=relevance_set).exclude(blind_verdict="")
+    queries = relevance_set.queries.filter(blind=True)
+    blind = Judgment.objects.filter(candidate__query__in=queries).exclude(blind_verdict="")
     verdicts: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)
     for candidate, language, role, verdict in blind.values_list(
         "candidate", "candidate__query__slot__language", "role", "blind_verdict"

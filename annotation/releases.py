@@ -1,6 +1,8 @@
 """Freezing a set into a release."""
 
 import json
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -11,7 +13,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation import bundle, dossier, sets
+from annotation import bundle, dossier, progress, sets
+from annotation.guide_format import parse_slot_id
 from annotation.models import Query, Release, ReleaseFile, RelevanceSet, SignOff
 from core import audit, jobs
 from core.accounts import require_admin
@@ -20,6 +23,10 @@ from core.errors import Conflict, Refused
 from core.models import Job, User
 from search import aliases, indexing, retrieval, systems
 from search.models import Document, SystemVersion
+
+APPROVED = Query.State.APPROVED
+LISTED = 200  # slots that are not approved; the quotas count them all
+AT_ONCE = 200  # queries whose verdicts are in memory
 
 
 @dataclass(frozen=True)
@@ -35,9 +42,26 @@ def next_number(relevance_set: RelevanceSet) -> int:
     return relevance_set.releases.count() + 1
 
 
-def blockers(relevance_set: RelevanceSet) -> list[Blocker]:
-    """All that stands in the way of a freeze. Runs a search: call it outside any transaction."""
-    return _record_blockers(relevance_set) + _probe(systems.current())
+def signed(release: Release, slot: str) -> Any:
+    """One slot's entry in a release's evidence, or None. The sign-off spares reading that whole file."""
+    digests = [
+        entry["digest"] for entry in release.read_json(bundle.MANIFEST)["sign_offs"] if entry["id"] == slot
+    ]
+    if not (digests and (place := parse_slot_id(slot))):
+        return None
+    of_slot = SignOff.objects.filter(
+        query__set=release.set_id, query__slot__language=place[0], query__slot__number=place[1]
+    )
+    return json.loads(of_slot.filter(digest=digests[0])[0].content)
+
+
+def blockers(relevance_set: RelevanceSet, *, thorough: bool = False) -> list[Blocker]:
+    """What stands in the way of a freeze. Runs a search: call it outside any transaction.
+
+    Only a thorough look, which reads every verdict, finds what someone changed past the database's guards.
+    """
+    found = _record_blockers(relevance_set) + _probe(systems.current())
+    return found + list(_altered(relevance_set) if thorough else [])
 
 
 def freeze(actor: User, relevance_set: RelevanceSet, number: int) -> Release:
@@ -45,6 +69,7 @@ def freeze(actor: User, relevance_set: RelevanceSet, number: int) -> Release:
     require_admin(actor)
     version = systems.current()
     silent = _probe(version)
+    altered = list(_altered(relevance_set))  # It reads every verdict, which must not hold up the judges.
     with transaction.atomic():
         chain = audit.lock(relevance_set.chain)
         audit.lock(audit.SITE)  # Holds the current system still.
@@ -52,7 +77,7 @@ def freeze(actor: User, relevance_set: RelevanceSet, number: int) -> Release:
         if number != next_number(relevance_set) or version != systems.current():
             raise Conflict(_("The set or the current system changed after you opened this page."))
         index = indexing.state()
-        if found := _record_blockers(relevance_set) + silent:
+        if found := _record_blockers(relevance_set) + silent + altered:
             raise Refused(*found)
 
         now = timezone.now()
@@ -95,28 +120,26 @@ def freeze(actor: User, relevance_set: RelevanceSet, number: int) -> Release:
 
 
 def _record_blockers(relevance_set: RelevanceSet) -> list[Blocker]:
-    found = []
-    queries = Query.objects.live().filter(set=relevance_set).select_related("slot")
-    live = {query.slot_id: query for query in queries}
-    approved = dict.fromkeys(quotas := sets.quotas_of(relevance_set), 0)
-    for slot in relevance_set.slots.filter(retired=False):
-        query = live.get(slot.pk)
-        if query and query.state == Query.State.APPROVED:
-            approved[slot.language_id] += 1
-        else:
-            state = query.get_state_display() if query else _("Open")
-            text = _("%(slot)s is not approved: %(state)s.") % {"slot": slot, "state": state}
-            found.append(Blocker(text, slot.get_absolute_url()))
-    found[:0] = [
+    approved = Counter(
+        Query.objects.filter(set=relevance_set, state=APPROVED).values_list("slot__language", flat=True)
+    )
+    found = [
         Blocker(
             _("The quota for %(language)s is not met: %(approved)d of %(size)d.")
             % {"language": language, "approved": approved[language], "size": size},
             relevance_set.get_absolute_url(),
         )
-        for language, size in quotas.items()
+        for language, size in sets.quotas_of(relevance_set).items()
         if approved[language] != size
     ]
-    found += _altered(relevance_set, [query for query in queries if query.state == Query.State.APPROVED])
+    found += [
+        Blocker(
+            _("%(slot)s is not approved: %(state)s.")
+            % {"slot": slot, "state": progress.STATES[vars(slot)["state"]]},
+            slot.get_absolute_url(),
+        )
+        for slot in progress.slots(relevance_set).exclude(state=APPROVED)[:LISTED]
+    ]
     if not indexing.state().complete:
         found.append(Blocker(_("The search index does not hold the whole corpus."), reverse("corpus")))
     if not found and (last := relevance_set.releases.last()) and _repeats(last):
@@ -151,14 +174,15 @@ def _standing_sign_offs(relevance_set: RelevanceSet) -> list[SignOff]:
     return list(standing.select_related("query__slot", "owner", "reviewer").order_by("query__slot"))
 
 
-def _altered(relevance_set: RelevanceSet, approved: list[Query]) -> list[Blocker]:
-    signed = {sign_off.query_id: sign_off.digest for sign_off in _standing_sign_offs(relevance_set)}
+def _altered(relevance_set: RelevanceSet) -> Iterator[Blocker]:
+    standing = SignOff.objects.filter(query__set=relevance_set, voided_at=None)
+    digests = dict(standing.values_list("query", "digest"))
+    approved = list(relevance_set.queries.filter(state=APPROVED).select_related("slot"))
     message = _("%(slot)s no longer matches its sign-off. Reopen it.")
-    return [
-        Blocker(message % {"slot": file.query.slot}, file.query.get_absolute_url())
-        for file in dossier.read_many(approved)
-        if file.digest() != signed.get(file.query.pk)
-    ]
+    for start in range(0, len(approved), AT_ONCE):
+        for file in dossier.read_many(approved[start : start + AT_ONCE]):
+            if file.digest() != digests.get(file.query.pk):
+                yield Blocker(message % {"slot": file.query.slot}, file.query.get_absolute_url())
 
 
 def _provenance(relevance_set: RelevanceSet, sign_offs: list[SignOff], signed: list[Any]) -> dict[str, Any]:

@@ -44,8 +44,7 @@ class Task:
 def tasks(user: User) -> list[Task]:
     if not user.is_annotator:
         return []
-    found = [task for query in _queries(user) if (task := _task(user, query))]
-    found.sort(key=lambda task: list(KINDS).index(task.kind))
+    found = sorted(_on_queries(user), key=lambda task: list(KINDS).index(task.kind))
     return found + [Task("open", slot, None, slot.get_absolute_url()) for slot in _open_slots(user)]
 
 
@@ -53,10 +52,14 @@ def waiting(request: HttpRequest) -> dict[str, Any]:
     """A context processor: how many queries wait for this person. Counted only where a page shows it."""
 
     def count() -> int:
-        mine = tasks(request.user) if isinstance(request.user, User) else []
-        return sum(task.query is not None for task in mine)
+        user = request.user
+        return len(_on_queries(user)) if isinstance(user, User) and user.is_annotator else 0
 
     return {"waiting": count}
+
+
+def _on_queries(user: User) -> list[Task]:
+    return [task for query in _queries(user) if (task := _task(user, query))]
 
 
 def _task(user: User, query: Query) -> Task | None:

@@ -9,11 +9,12 @@ class CoreConfig(AppConfig):
     verbose_name = _("People and history")
 
     def ready(self) -> None:
-        from core import mail, triggers  # noqa: F401  Importing `mail` registers its job.
+        from core import derived, mail, triggers  # noqa: F401  Importing `mail` registers its job.
         from core.login import resets  # noqa: F401  So does this.
 
         pre_migrate.connect(triggers.before_migrate, sender=self)
         post_migrate.connect(triggers.after_migrate, sender=self)
+        post_migrate.connect(derived.after_migrate, sender=self)
         post_migrate.connect(_make_cache_table, sender=self)
 
 

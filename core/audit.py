@@ -1,6 +1,7 @@
 """The audit trail: hash-chained events, each written in the transaction of the change that it records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from django.db import connection
 from django.db.models import F, QuerySet
@@ -26,25 +27,40 @@ def _locked(chain: str) -> QuerySet[AuditChain]:
     return AuditChain.objects.select_for_update(no_key=True).filter(name=chain)
 
 
+class Change(NamedTuple):
+    actor: User | None  # None is a command or a job
+    action: str  # a permanent code
+    subject: str
+    before: object = None
+    after: object = None
+
+
 def record(
     chain: str, actor: User | None, action: str, subject: str, *, before: object = None, after: object = None
 ) -> AuditEvent:
-    """Append an event. `action` is a permanent code; an actor of None is a command or a job."""
+    return record_many(chain, [Change(actor, action, subject, before, after)])[0]
+
+
+def record_many(chain: str, changes: Iterable[Change]) -> list[AuditEvent]:
     end = lock(chain)
-    event = AuditEvent(
-        chain=end,
-        position=end.length + 1,
-        at=timezone.now(),
-        actor=actor,
-        action=action,
-        subject=subject,
-        before=canonical_json(before),
-        after=canonical_json(after),
-    )
-    event.hash = event.hash_after(end.head)
-    event.save(force_insert=True)
-    AuditChain.objects.filter(pk=end.pk).update(length=event.position, head=event.hash)
-    return event
+    events, length, head = [], end.length, end.head
+    for actor, action, subject, before, after in changes:
+        length += 1
+        event = AuditEvent(
+            chain=end,
+            position=length,
+            at=timezone.now(),
+            actor=actor,
+            action=action,
+            subject=subject,
+            before=canonical_json(before),
+            after=canonical_json(after),
+        )
+        event.hash = head = event.hash_after(head)
+        events.append(event)
+    AuditEvent.objects.bulk_create(events, batch_size=1000)
+    AuditChain.objects.filter(pk=end.pk).update(length=length, head=head)
+    return events
 
 
 def faults(chain: AuditChain) -> Iterator[str]:

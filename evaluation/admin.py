@@ -16,8 +16,7 @@ class RunAdmin(ReadOnlyAdmin):
     fields = [*COLUMNS, "figures", "corpus_fingerprint", "index_fingerprint"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
-        runs = super().get_queryset(request).select_related("release__set", "version__system")
-        return runs.defer("results", "content")
+        return super().get_queryset(request).select_related("release__set", "version__system")
 
     @admin.display(description=_("figures"))
     def figures(self, run: Run) -> str:

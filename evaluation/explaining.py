@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from annotation import shelf
-from evaluation import diagnosis, presenting, storing
+from evaluation import diagnosis, overviews, presenting, storing
 from evaluation.diagnosis import Answer
 from evaluation.models import Run
 from search.models import Fragment
@@ -17,12 +17,10 @@ def explain(runs: Sequence[Run], signed: Mapping[str, Any]) -> list[dict[str, An
 
 
 def _side(run: Run, signed: Mapping[str, Any]) -> dict[str, Any]:
-    slot = signed["id"]
-    answer = storing.answers(run, [slot]).get(slot)
-    if not answer:
+    report = overviews.of(run)
+    if not (row := overviews.query(run, report["worst_first"], signed["id"])):
         return {"run": run}
-    report = storing.report(run)
-    row = next(query for query in report["queries"] if query["id"] == slot)
+    answer = storing.answer(run, row)
     entries = {report["aliases"].get(entry["code"], entry["code"]): entry for entry in signed["verdicts"]}
     top = answer.ranking[: diagnosis.CUT]
     shown = [*top, *row["relevant"]]

@@ -1,6 +1,6 @@
 import json
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db import models
 from django.urls import reverse
@@ -10,6 +10,12 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import Release
 from core.models import Job, User
 from search.models import SystemVersion
+
+
+class RunManager(models.Manager["Run"]):
+    def get_queryset(self) -> models.QuerySet["Run"]:
+        """These two grow with the set, so each is read only when it is used."""
+        return super().get_queryset().defer("results", "content")
 
 
 class Run(models.Model):
@@ -38,6 +44,8 @@ class Run(models.Model):
     means = models.JSONField(default=dict)
     # The evaluation JSON, exactly as it is served.
     content = models.BinaryField()
+
+    objects: ClassVar[RunManager] = RunManager()
 
     class Meta:
         ordering = ["pk"]

@@ -1,13 +1,12 @@
 """A run or a comparison in the words, tables and charts that both its page and its report show."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Query
-from evaluation import charts, comparing, diagnosis, measures, runs, storing
+from evaluation import charts, comparing, diagnosis, measures, overviews, runs
 from evaluation.models import Run
 from search import results
 
@@ -36,24 +35,12 @@ def label(measure: str) -> str:
 
 
 def run(shown: Run) -> dict[str, Any]:
-    report = storing.report(shown)
-    causes = Counter(miss["cause"] for query in report["queries"] for miss in query["misses"])
-    worst_first = sorted(report["queries"], key=lambda query: [query["measures"][name] for name in MAIN[:2]])
+    report = overviews.of(shown)
     context = {
         "run": shown,
         "report": report,
         "columns": [label(name) for name in MAIN],
-        "queries": [
-            {
-                **query,
-                "figures": [query["measures"][name] for name in MAIN],
-                "causes": [(miss["code"], CAUSES[miss["cause"]]) for miss in query["misses"]],
-                "capped": MAIN[0] in query["capped"],
-            }
-            for query in worst_first
-        ],
-        "causes": [(CAUSES[cause], count) for cause, count in causes.most_common()],
-        "holes": sum(len(query["unjudged"]) for query in report["queries"]),
+        "causes": [(CAUSES[cause], count) for cause, count in report["causes"]],
         "tried": runs.tried(shown.release),
         "tuned": [shown] if comparing.tuned_here(shown) else [],
     }
@@ -68,14 +55,26 @@ def run(shown: Run) -> dict[str, Any]:
     }
 
 
+def queries(shown: Run, index: int) -> list[dict[str, Any]]:
+    """One page of a run's queries, the worst first."""
+    return [
+        {
+            **query,
+            "figures": [query["measures"][name] for name in MAIN],
+            "causes": [(miss["code"], CAUSES[miss["cause"]]) for miss in query["misses"]],
+            "capped": MAIN[0] in query["capped"],
+        }
+        for query in overviews.page(shown, index)
+    ]
+
+
 def figures(report: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
     """A table of means with their intervals: all queries, each language, each kind."""
-    queries, intervals = report["queries"], report["intervals"]
-    groups = [(_("All"), len(queries), report["overall"], intervals["overall"])]
+    intervals = report["intervals"]
+    groups = [(_("All"), len(report["worst_first"]), report["overall"], intervals["overall"])]
     for key, titles in (("language", {}), ("kind", dict(Query.Kind.choices))):
-        sizes = Counter(query[key] for query in queries)
         groups += [
-            (titles.get(group, group), sizes[group], means, intervals[f"by_{key}"][group])
+            (titles.get(group, group), report["sizes"][key][group], means, intervals[f"by_{key}"][group])
             for group, means in report[f"by_{key}"].items()
         ]
     return {
@@ -88,22 +87,16 @@ def figures(report: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
 
 
 def comparison(compared: Sequence[Run], charted: str = "RR@10") -> dict[str, Any]:
-    reports = comparing.reports(compared)
-    outcome = comparing.of_reports(compared, reports, measures.LEADING)
-    before = {query["id"]: query["measures"][charted] for query in reports[0]["queries"]}
-    rivals = []
-    for rival, report, cells in zip(compared[1:], reports[1:], outcome["runs"], strict=True):
-        pairs = [(query, before[query["id"]], query["measures"][charted]) for query in report["queries"]]
-        changed = [(query, was, now, now - was) for query, was, now in pairs if now != was]
-        rivals.append(
-            {
-                "run": rival,
-                "rows": list(_differences(cells)),
-                "judged": [side["overall"]["Judged@10"] for side in (reports[0], report)],
-                "chart": charts.differences({query["id"]: now - was for query, was, now in pairs}),
-                "changed": sorted(changed, key=lambda row: row[3]),
-            }
-        )
+    outcome, changes = comparing.in_detail(compared, measures.LEADING)
+    rivals = [
+        {
+            "run": rival,
+            "rows": list(_differences(cells)),
+            "judged": [side.means["overall"]["Judged@10"] for side in (compared[0], rival)],
+            **changed[charted],
+        }
+        for rival, cells, changed in zip(compared[1:], outcome["runs"], changes, strict=True)
+    ]
     return {
         "base": compared[0],
         "outcome": outcome,

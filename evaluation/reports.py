@@ -1,6 +1,7 @@
 """A run or a comparison as one HTML file, which needs no server, script or other file."""
 
 from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,18 @@ from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
 from annotation.models import Release
-from evaluation import presenting
+from evaluation import overviews, presenting
 from evaluation.models import Run
 
 SHEETS = ("base", "pages", "lab")
 
 
 def of_run(run: Run) -> str:
-    return _render(run.release, presenting.run(run))
+    context = presenting.run(run)
+    pages = range(ceil(len(context["report"]["worst_first"]) / overviews.PAGE))
+    return _render(
+        run.release, {**context, "rows": [row for n in pages for row in presenting.queries(run, n)]}
+    )
 
 
 def of_comparison(runs: Sequence[Run]) -> str:

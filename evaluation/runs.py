@@ -68,7 +68,7 @@ def rescore(actor: User | None, run: Run, release: Release) -> Job:
 def carry_over(release: Release) -> None:
     """Rescore each earlier run of the set, from its latest rescoring, which has answered the most queries."""
     earlier = Run.objects.filter(release__set=release.set_id, release__number__lt=release.number)
-    listed = earlier.select_related("release", "version__system").defer("results", "content")
+    listed = earlier.select_related("release", "version__system")
     for run in {run.origin_id or run.pk: run for run in listed.order_by("release__number", "pk")}.values():
         rescore(None, run, release)
 

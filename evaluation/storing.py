@@ -1,7 +1,7 @@
 """Saving a run, and reading one back."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -64,14 +64,18 @@ def _record(run: Run, after: dict[str, Any]) -> None:
     audit.record(audit.SITE, run.actor, "run.saved", f"run:{run.pk}", after=after | about)
 
 
-def answers(run: Run, slots: Collection[str] | None = None) -> dict[str, Answer]:
-    traces = run.traces.all() if slots is None else run.traces.filter(slot__in=slots)
-    details = dict(traces.values_list("slot", "content"))
-    return {
-        query["id"]: Answer(query["ranking"], **json.loads(details.get(query["id"], "{}")))
-        for query in run.results
-        if slots is None or query["id"] in slots
-    }
+def answers(run: Run) -> dict[str, Answer]:
+    details = dict(run.traces.values_list("slot", "content"))
+    return {query["id"]: _answer(query, details) for query in run.results}
+
+
+def answer(run: Run, query: Mapping[str, Any]) -> Answer:
+    """For one of the evaluation JSON's queries."""
+    return _answer(query, dict(run.traces.filter(slot=query["id"]).values_list("slot", "content")))
+
+
+def _answer(query: Mapping[str, Any], details: Mapping[str, str]) -> Answer:
+    return Answer(query["ranking"], **json.loads(details.get(query["id"], "{}")))
 
 
 def report(run: Run) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from core import audit, jobs
 from core.accounts import require_engineer
 from core.errors import Conflict, Refused
 from core.models import Job, User
-from evaluation import fitting, storing
+from evaluation import fitting, overviews, storing
 from evaluation.models import Run, Tuning
 from search import systems
 from search.kinds import hybrid
@@ -19,7 +19,7 @@ MEASURES = ("RR@10", "R@10", "nDCG@10")
 def obstacle(run: Run) -> str:
     if not (run.version and run.version.kind == SystemVersion.Kind.HYBRID):
         return _("Only a run of a hybrid system has a fusion to tune.")
-    if len(run.results) < fitting.FEWEST:
+    if len(overviews.of(run)["worst_first"]) < fitting.FEWEST:
         return _("Cross-validation needs at least %(count)d queries.") % {"count": fitting.FEWEST}
     return ""
 

@@ -96,7 +96,9 @@ def release_list(request: Request, slug: str) -> HttpResponse:
         "set": relevance_set,
         "form": form,
         "number": releases.next_number(relevance_set),
-        "blockers": releases.blockers(relevance_set) if request.user.is_admin else None,
+        "blockers": releases.blockers(relevance_set, thorough=form.is_bound)
+        if request.user.is_admin
+        else None,
         "releases": relevance_set.releases.select_related(
             "frozen_by", "version__system", "baseline_job"
         ).reverse(),

@@ -3,7 +3,7 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
-from annotation import bundle
+from annotation import releases
 from core.submissions import Request
 from evaluation import explaining, measures, presenting
 from evaluation.views.access import chosen_runs, context_of, load_release
@@ -26,7 +26,7 @@ def compare(request: Request, slug: str, number: int) -> HttpResponse:
 def query(request: Request, slug: str, number: int, slot: str) -> HttpResponse:
     release = load_release(request, slug, number)
     runs = chosen_runs(request, release) or list(release.runs.filter(is_baseline=True))
-    signed = next((entry for entry in release.read_json(bundle.EVIDENCE) if entry["id"] == slot), None)
+    signed = releases.signed(release, slot)
     if not signed or any(run.release != release for run in runs):
         raise Http404
     context = {**context_of(release), "query": signed, "sides": explaining.explain(runs, signed)}

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from core.submissions import Request, posted, submit
-from evaluation import holes, presenting, tuning
+from evaluation import holes, overviews, presenting, tuning
 from evaluation.forms import HolesForm, SaveTuningForm, TuneForm
 from evaluation.models import Run, Tuning
 from evaluation.views.access import context_of, load_release, load_run
@@ -30,10 +30,12 @@ def run(request: Request, slug: str, number: int, pk: int) -> HttpResponse:
         return done
     context = {**context_of(release), **presenting.run(shown), "form": form}
     family = Run.objects.filter(origin=shown.origin_id or pk) | Run.objects.filter(pk=shown.origin_id)
+    page = Paginator(context["report"]["worst_first"], overviews.PAGE).get_page(request.GET.get("page"))
     context |= {
-        "page": Paginator(context["queries"], 50).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": presenting.queries(shown, page.number - 1),
         "baseline": release.runs.filter(is_baseline=True).exclude(pk=pk).values_list("pk", flat=True).first(),
-        "family": family.exclude(pk=pk).select_related("release__set").defer("results", "content"),
+        "family": family.exclude(pk=pk).select_related("release__set"),
         "tunable": shown.version and shown.version.kind == SystemVersion.Kind.HYBRID,
     }
     return render(request, "evaluation/run.html", context, status=form.status)

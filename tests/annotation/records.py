@@ -12,12 +12,12 @@ from core.models import AuditEvent
 
 
 def everything():
-    """Every row of the product's tables but the jobs, which a worker may be updating."""
+    """Every row of the product's tables but the jobs, which a worker may be updating, and kept figures."""
     models = [*apps.get_app_config("annotation").get_models(), *apps.get_app_config("core").get_models()]
     return {
         model.__name__: list(model.objects.order_by("pk").values())
         for model in models
-        if model.__name__ != "Job"
+        if model.__name__ not in ("Job", "Derived")
     }
 
 

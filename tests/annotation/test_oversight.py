@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from annotation import assignment, oversight, review
 from core import accounts
+from core.models import Derived
 from tests.team import fresh
 
 
@@ -34,9 +35,11 @@ def test_time_counts_the_gaps_between_steps_but_not_breaks(team, monkeypatch):
     for minute, verdict in ((0, "unsure"), (3, "relevant"), (60, "not_relevant"), (62, "relevant")):
         monkeypatch.setattr(timezone, "now", lambda minute=minute: start + timedelta(minutes=minute))
         team.judge(team.owner, query, "101", verdict)
-    spent = oversight.effort(laws)
+        spent = oversight.effort(laws)  # Each goes on from the last.
+    Derived.objects.all().delete()
+    assert oversight.effort(laws) == spent
     assert spent.by_subject[query.subject] == pytest.approx(5, abs=0.5)
-    assert dict(spent.by_person) == {team.owner.pk: spent.by_subject[query.subject]}
+    assert spent.by_person == {str(team.owner.pk): spent.by_subject[query.subject]}
     assert oversight.time_per_query(laws, spent) is None
 
 

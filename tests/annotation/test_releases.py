@@ -69,9 +69,9 @@ def test_a_refused_freeze_lists_every_blocker(team, laws, approved):
     drop_indexes()
     with refused("quota") as caught:
         releases.freeze(team.superuser, laws, 1)
-    expected = ["quota for ky", "ky-01 is not", "ru-01 no longer matches", "whole corpus", "does not answer"]
+    expected = ["quota for ky", "ky-01 is not", "whole corpus", "does not answer", "ru-01 no longer matches"]
     assert all(part in problem for part, problem in zip(expected, caught.value.problems, strict=True))
-    assert [blocker.text for blocker in releases.blockers(laws)] == caught.value.problems
+    assert [blocker.text for blocker in releases.blockers(laws, thorough=True)] == caught.value.problems
 
 
 def test_a_query_whose_sign_off_was_voided_by_sql_blocks_until_it_is_reopened(team, ready, approved):

@@ -19,7 +19,7 @@ def recorded_actions():
         source = path.read_text()
         for function in ast.walk(ast.parse(source)):
             code = ast.unparse(function) if isinstance(function, ast.FunctionDef) else ""
-            if "record(" in code and "record(audit.SITE" not in code:
+            if ("record(" in code or "audit.Change(" in code) and "record(audit.SITE" not in code:
                 texts = (node.value for node in ast.walk(function) if isinstance(node, ast.Constant))
                 yield from (text for text in map(str, texts) if _is_action(text))
 
