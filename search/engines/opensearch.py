@@ -58,8 +58,8 @@ class OpenSearchEngine:
             for _stored, item in helpers.streaming_bulk(
                 client,
                 actions,
-                max_retries=7,  # for items that a busy node rejects; a minute in all
-                initial_backoff=0.5,
+                max_retries=6,  # for items that a busy node rejects; a minute in all
+                initial_backoff=1,
                 raise_on_error=False,
                 yield_ok=False,
                 request_timeout=BUILD_SECONDS,

@@ -87,6 +87,7 @@ def test_an_upload_outlives_the_web_that_took_it_and_the_worker_that_began_it(ri
     file = json.dumps(act("900", "Статья 1. Пчёлы\nПасека стоит вдали от школ."))
     assert engineer.post("/corpus/upload/", files={"file": ("acts.jsonl", file)}).status_code == 302
     engineer.web.kill()
+    end_leases()  # The message may have died with the server.
     kill_a_worker_after(rig, 'INSERT INTO "search_fragment"')
     assert found("пасека") == []
 
@@ -118,8 +119,8 @@ def test_a_freeze_whose_web_is_killed_leaves_no_release_and_can_be_sent_again(ri
 
     assert freeze(admin).status_code == 302
     admin.web.kill()
+    end_leases()
     rig.worker()
-    end_leases()  # The message may have died with the server.
     settle()
     assert (Release.objects.get().number, Run.objects.get().is_baseline, broken_chains()) == (1, True, [])
 

@@ -11,7 +11,7 @@ from django.db import connection
 from core import jobs, logs
 from core.models import Job
 from tests.cli import eventually
-from tests.faults.rig import Visitor, end_leases
+from tests.faults.rig import Visitor
 
 
 def test_a_request_can_be_followed_into_its_job_and_no_typed_text_is_logged(rig, team, pooled):
@@ -28,7 +28,6 @@ def test_a_request_can_be_followed_into_its_job_and_no_typed_text_is_logged(rig,
     assert finished["job_id"] == queued["queued_job_id"] == Job.objects.latest("pk").pk
 
     jobs.enqueue("probe", None, crashes_with=list(b"sesame"))
-    end_leases()
     [failed] = eventually(lambda: worker.said("failed"))
     assert (failed["error"], failed["traceback"][-2].endswith("in probe")) == ("ValueError", True)
     assert "sesame" not in "".join(worker.log + owner.web.log)

@@ -92,7 +92,7 @@ def test_pools_fill_while_redis_is_down_and_after_it_restarts_empty(rig, team, p
         rig.worker()
         assert owner.judge(pooled, pooled.candidates.first(), "relevant").status_code == 200
         assert search(owner, pooled, "такси").status_code == 302
-        eventually(lambda: not Retrieval.objects.get(search__text="такси").outstanding)
+        eventually(lambda: Retrieval.objects.get(search__text="такси").job.state == "done")
 
     assert (redis.ask("LLEN celery"), Retrieval.objects.get(search__text="поливная вода").outstanding) == (
         ":0",
