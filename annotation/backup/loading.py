@@ -14,6 +14,7 @@ from core.jobs import Progress
 
 AS_WRITTEN = (BooleanField, CharField, IntegerField, JSONField, TextField)
 REPORT_EVERY = 1000  # rows
+BATCH = 50  # rows, each of which may hold a file
 
 
 def load(tables: Mapping[str, schema.Table], entries: Iterator[Any], total: int, progress: Progress) -> None:
@@ -62,4 +63,6 @@ def _insert(cursor: Any, table: str, fields: Sequence[Field], rows: Iterator[lis
             for row in rows:
                 copy.write_row(row)
     else:
-        cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+        statement = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})"
+        while batch := list(islice(rows, BATCH)):  # Given the iterator, Django would keep every row of it.
+            cursor.executemany(statement, batch)

@@ -93,6 +93,7 @@ def assert_restored(before, after):
         if label == "core.AuditChain":
             was, now = was | {"site": None}, now | {"site": None}
         if label in ("core.AuditEvent", "core.Job"):
+            assert min(map(int, now.keys() - was.keys())) > max(map(int, was)), "A sequence is behind."
             now = {key: now.get(key) for key in was}
         assert now == was, label
 
