@@ -15,6 +15,7 @@ from django.test import Client
 
 from annotation import verification
 from annotation.models import Query, Release
+from core import jobs
 from core.models import AuditChain, User
 from evaluation import comparing, runs
 from search import systems
@@ -43,6 +44,8 @@ def stored_files(home):
 @pytest.fixture
 def old_store(store, tmp_path, settings):
     """The suite's store, made into the committed one. Gives the files of its release."""
+    jobs.enqueue("probe", None)
+    settle()  # A worker that is still starting would refuse an unmigrated store, and end.
     unpack(tmp_path)
     (tmp_path / "index").rename(settings.TARAZA_HOME / "index")
     with closing(sqlite3.connect(tmp_path / "taraza.sqlite3")) as old:
