@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
+from core.prepared import prepared
 from search import aliases, codes, engines, names
 from search.analysis import cyrillic, stem, words
 from search.citations import Citation
 from search.engines.base import Request
-from search.models import ActName, Document, LexicalIndex
+from search.models import ActName, Document, Edition, LexicalIndex
 from search.names import Kind
 from search.ranking import Question
 
@@ -28,20 +29,19 @@ class Acts:
 
     def by_code(self, pieces: Sequence[str]) -> list[Document]:
         possible = [piece for piece in pieces if not codes.problem(piece)]
-        return list(self._allowed().filter(code__in=aliases.resolve(possible).values()))
+        return list(self._allowed().filter(code__in=aliases.resolve(possible).values())) if possible else []
 
     def by_name(self, telling: Sequence[str], cited: Citation) -> tuple[list[Document], Sequence[str]]:
         """The acts with the longest name that these words hold, and that name's words."""
         wanted = self._possible_names(telling, cited)
-        rows = self._names().filter(key__in={key for key, _kind in wanted})
         found = defaultdict(list)
-        for key, kind, language in rows.values_list("key", "kind", "language").distinct():
+        for key, kind, language in _known(self.index.origin, *{key for key, _kind in wanted}):
             if run := wanted.get((key, kind)):
                 found[len(set(run)), language == self.language, -kind].append((key, kind, language))
         if not found:
             return [], ()
         key, kind, language = min(found[max(found)])
-        bearers = rows.filter(key=key, kind=kind, language=language).values("document")
+        bearers = self._names().filter(key=key, kind=kind, language=language).values("document")
         # An act's successor may be held in one language only, so it is found through their other names.
         in_full = self._names().filter(kind=Kind.FULL)
         namesakes = in_full.filter(key__in=in_full.filter(document__in=bearers).values("key"))
@@ -60,14 +60,23 @@ class Acts:
         terms = {("title", stem(word, self.language)): 1.0 for word in subject}
         found = engines.configured().search(self.index.name, Request(terms, "document", BY_TITLE))
         acts = self.by_code([match.id for match in found])
-        return [act for act in acts if _is_of(act.type, types) and self.describes(subject, act)]
+        return self.described(subject, [act for act in acts if _is_of(act.type, types)])
 
-    def describes(self, subject: Sequence[str], act: Document) -> bool:
-        """Whether all these words are from the act's titles or its authority."""
-        titles = act.editions.filter(is_latest=True).values_list("title", flat=True)
-        own, languages = words(" ".join([act.authority, *titles])), self.index.languages
-        known = {stem(word, language) for word in own for language in languages}
-        return all(any(stem(word, language) in known for language in languages) for word in subject)
+    def described(self, subject: Sequence[str], acts: list[Document]) -> list[Document]:
+        """Those whose titles or authority hold all these words."""
+        if not subject:
+            return acts
+        texts, languages = {act.pk: act.authority for act in acts}, self.index.languages
+        latest = Edition.objects.filter(document__in=list(texts), is_latest=True)
+        for pk, title in latest.values_list("document", "title"):
+            texts[pk] += f" {title}"
+        wanted = [{stem(word, language) for language in languages} for word in subject]
+
+        def holds(text: str) -> bool:
+            known = {stem(word, language) for word in words(text) for language in languages}
+            return all(forms & known for forms in wanted)
+
+        return [act for act in acts if holds(texts[act.pk])]
 
     def _possible_names(
         self, telling: Sequence[str], cited: Citation
@@ -90,10 +99,15 @@ class Acts:
         return Q(*(Q(pk__in=self._names().filter(key=names.literal(t)).values("document")) for t in tokens))
 
     def _names(self) -> QuerySet[ActName]:
-        return ActName.objects.filter(index=self.index)
+        return ActName.objects.filter(index=self.index.origin)
 
     def _allowed(self) -> QuerySet[Document]:
         return Document.objects.filter(**self.question.filters.lookups())
+
+
+@prepared
+def _known(index: str, *keys: int) -> QuerySet[ActName, tuple[int, int, str]]:
+    return ActName.objects.filter(index=index, key__in=keys).values_list("key", "kind", "language").distinct()
 
 
 def _is_of(type: str, types: set[str]) -> bool:

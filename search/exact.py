@@ -66,6 +66,7 @@ def tokens(text: str) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=10_000)
 def number_token(number: str) -> str:
     return "№" + cyrillic(normalise(number).removeprefix("no").replace(" ", ""))[:MAX_TOKEN_LENGTH]
 

@@ -14,34 +14,46 @@ PREFIX = 4  # letters of a stem that related words share: уволить and у�
 GRAM = 4
 
 
-def of_fragment(
-    collector: Collector, article: str, section: str, heading: str, text: str
-) -> dict[str, Sequence[str]]:
+def of_fragment(collector: Collector, article: str, section: str, heading: str, text: str) -> dict[str, str]:
     whole, language = f"{heading} {text}", collector.language
     stems = collector.tokens(whole)
-    return {
-        "section": collector.tokens(section),
-        "heading": collector.tokens(heading),
-        "grams": grams(word for word in words(heading) if not is_stop_word(word, language)),
-        "text": stems,
-        "prefixes": prefixes(stems),
-        "pairs": pairs(stems),
-        "exact": exact.tokens(whole) + ([article_token(article)] if article else []),
-    }
+    return _joined(
+        section=collector.tokens(section) if section else (),
+        heading=collector.tokens(heading),
+        grams=grams(word for word in words(heading) if not is_stop_word(word, language)),
+        text=stems,
+        prefixes=prefixes(stems),
+        pairs=pairs(stems),
+        exact=exact.tokens(whole) + ([article_token(article)] if article else []),
+    )
 
 
-@lru_cache(maxsize=16)  # An edition's fragments come one after another.
 def of_edition(
-    language: str, title: str, type: str, number: str, adopted: date | None, authority: str, status: str
-) -> dict[str, Sequence[str]]:
+    collector: Collector,
+    title: str,
+    type: str,
+    number: str,
+    adopted: date | None,
+    authority: str,
+    status: str,
+) -> dict[str, str]:
     force = statuses.in_force(status)
-    described = f"{type} {authority} {status if force is None else ''}"
-    # Requisites are written in Russian whatever the edition's language.
-    requisites = [*dict.fromkeys(tokens(described, "ru") + tokens(described, language)), *exact.tokens(title)]
+    described = _described(f"{type} {authority} {status if force is None else ''}", collector.language)
+    requisites = [*described, *exact.tokens(title)]
     requisites += [exact.number_token(number)] if number else []
     requisites += [adopted.isoformat(), str(adopted.year)] if adopted else []
     requisites += [] if force is None else [force_token(force)]
-    return {"title": tokens(title, language), "requisites": requisites}
+    return _joined(title=collector.tokens(title), requisites=requisites)
+
+
+@lru_cache(maxsize=5000)
+def _described(requisites: str, language: str) -> Sequence[str]:
+    """Requisites are written in Russian whatever the edition's language."""
+    return list(dict.fromkeys(tokens(requisites, "ru") + tokens(requisites, language)))
+
+
+def _joined(**fields: Iterable[str]) -> dict[str, str]:
+    return {name: " ".join(held) for name, held in fields.items()}
 
 
 def prefixes(stems: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ from django.db import transaction
 from core import audit
 from core.canonical import digest
 from core.models import User
+from search import bulk
 from search.cutting import Piece, cut
 from search.models import Alias, Corpus, Document, Edition, Fragment
 from search.records import REQUISITES, Record
@@ -95,25 +96,27 @@ def _take_requisites(document: Document, records: list[Record], newest: date) ->
 
 @transaction.atomic
 def _write(actor: User | None, changes: list[Change]) -> None:
+    corpus = Corpus.read()
+    corpus.revision += 1
     documents = [change.document for change in changes]
     new = [document for document in documents if not document.pk]
     for document in documents:
+        document.revision = corpus.revision
         if document.pk:
             document.save()
     Document.objects.bulk_create(new)
-    Alias.objects.bulk_create(Alias(code=code, document=c.document) for c in changes for code in c.aliases)
-    Edition.objects.filter(pk__in=[pk for c in changes for pk in c.demoted]).update(is_latest=False)
-    Edition.objects.filter(pk__in=[pk for c in changes for pk in c.promoted]).update(is_latest=True)
+    bulk.insert(
+        Alias, ("code", "document_id"), ((code, c.document.pk) for c in changes for code in c.aliases)
+    )
+    corpus.fragments -= _mark([pk for c in changes for pk in c.demoted], is_latest=False)
+    corpus.fragments += _mark([pk for c in changes for pk in c.promoted], is_latest=True)
     editions = [pair for change in changes for pair in change.editions]
     Edition.objects.bulk_create(edition for edition, _ in editions)
-    Fragment.objects.bulk_create(
-        Fragment(edition_id=edition.pk, position=position, **vars(piece))
-        for edition, pieces in editions
-        for position, piece in enumerate(pieces)
-    )
+    rows = ((edition.pk, at, *piece) for edition, pieces in editions for at, piece in enumerate(pieces))
+    bulk.insert(Fragment, ("edition_id", "position", *Piece._fields), rows)
+    corpus.fragments += sum(len(pieces) for edition, pieces in editions if edition.is_latest)
 
     # The fingerprint is a sum over documents, so it ignores their order and needs only the changed ones.
-    corpus = Corpus.read()
     before = {"fingerprint": corpus.fingerprint}
     difference = sum(int(c.document.fingerprint, 16) - int(c.fingerprint_before, 16) for c in changes)
     corpus.fingerprint = f"{(int(corpus.fingerprint, 16) + difference) % 2**256:064x}"
@@ -122,3 +125,11 @@ def _write(actor: User | None, changes: list[Change]) -> None:
     corpus.save()
     after = {"fingerprint": corpus.fingerprint, "documents": [document.code for document in documents]}
     audit.record(audit.SITE, actor, "corpus.imported", "corpus", before=before, after=after)
+
+
+def _mark(editions: list[int], *, is_latest: bool) -> int:
+    """Returns the number of their fragments."""
+    if not editions:
+        return 0
+    Edition.objects.filter(pk__in=editions).update(is_latest=is_latest)
+    return Fragment.objects.filter(edition__in=editions).count()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from enum import IntEnum
+from functools import lru_cache
 from hashlib import blake2b
 
 from search import citations, exact
@@ -59,13 +60,13 @@ def of_requisites(number: str, adopted: date | None) -> set[tuple[int, Kind]]:
 
 def significant(written: Iterable[str], languages: Sequence[str]) -> list[str]:
     """Without stop words, or the name of the country, which people leave out or cut to КР."""
-    return [
-        word
-        for word in written
-        if not _COUNTRY.fullmatch(word) and not any(is_stop_word(word, language) for language in languages)
-    ]
+    found = [word for word in written if not _COUNTRY.fullmatch(word)]
+    for language in languages:
+        found = [word for word in found if not is_stop_word(word, language)]
+    return found
 
 
+@lru_cache(maxsize=50_000)
 def type_of(word: str) -> str | None:
     found = _TYPE.fullmatch(word)
     return found.lastgroup if found else None

@@ -75,7 +75,7 @@ def _candidates(
         cited = replace(cited, number=exact.number_token(cited.bare[0]), bare=[])  # закон 57
     if cited.number or cited.adopted:
         acts = lookup.by_requisites(cited, types)
-        if described := [act for act in acts if not subject or lookup.describes(subject, act)]:
+        if described := lookup.described(subject, acts):
             return described, (), [], cited
         return acts if types and cited.number else [], (), subject, cited
     if cited.article and types and subject:

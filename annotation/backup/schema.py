@@ -15,7 +15,7 @@ Step = tuple[str, str]  # a migration's app and name
 Table = type[Model]
 
 # Derived or transient. A table whose rows are deleted with those of one of these is left out with it.
-LEFT_OUT = {"core.Derived", "sessions.Session", "search.LexicalIndex", "search.VectorIndex"}
+LEFT_OUT = {"core.Derived", "sessions.Session", "search.ActName", "search.LexicalIndex", "search.VectorIndex"}
 
 
 def applied() -> set[Step]:

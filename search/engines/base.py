@@ -1,34 +1,34 @@
 """What both engines do. They get finished tokens and rank with BM25 (k1 1.2, b 0.75)."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
 from hashlib import sha256
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from search.ranking import Filters, Match, Unit
 
 FIELDS = ("title", "requisites", "section", "heading", "grams", "text", "prefixes", "pairs", "exact")
 MAX_TERMS = 1000  # OpenSearch allows 1,024 clauses.
 MAX_RESULTS = 10_000  # and this many hits
+MAX_REPLACED = 5000  # documents in an index's updates; OpenSearch leaves them out of each search by name
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """One fragment, with the ids under which it is a result."""
 
     fragment_id: int
     document: str
     article: str
-    tokens: Mapping[str, Sequence[str]]  # by field
+    tokens: Mapping[str, str]  # by field, with spaces between them
     facets: Sequence[str] = ()
     adopted: date | None = None
     repealed: bool = False
 
     def source(self) -> dict[str, object]:
         # Only tantivy counts empty fields in the mean length, so none is left empty. No token is "_".
-        fields = {name: " ".join(self.tokens.get(name, ())) or "_" for name in FIELDS}
+        fields = {name: self.tokens.get(name) or "_" for name in FIELDS}
         ids = {"fragment": self.fragment_id, "document": self.document, "article": self.article}
         adopted = self.adopted.toordinal() if self.adopted else 0
         return {**ids, **fields, "facets": [*self.facets], "adopted": adopted, "repealed": int(self.repealed)}
@@ -42,6 +42,7 @@ class Request:
     filters: Filters = field(default_factory=Filters)
     repealed: float = 1  # multiplies the scores of law that is not in force; at most 1
     bonus: Mapping[str, float] = field(default_factory=dict)  # added to every fragment of a document
+    exact: bool = True  # Otherwise the engine may leave out terms that cost much and tell little.
 
     def facets(self) -> Sequence[str]:
         """Those that a result must have."""
@@ -66,10 +67,13 @@ class Engine(Protocol):
     def build(self, name: str, entries: Iterable[Entry]) -> None:
         """Make a new index, searchable on return."""
 
+    def update(self, name: str, parent: str, replaced: Collection[str], entries: Iterable[Entry]) -> None:
+        """Make a new index: the parent, which stays as it is, with these entries for those documents'."""
+
     def count(self, name: str) -> int: ...
 
     def search(self, name: str, request: Request) -> list[Match]:
         """The best k units, each by its best fragment. Ties go to the higher id, then the first fragment."""
 
-    def drop(self, name: str) -> None:
-        """Delete an index, if it is there."""
+    def drop(self, name: str, sparing: Collection[str] = ()) -> None:
+        """Delete an index, if it is there, except for what it shares with those that are spared."""

@@ -77,7 +77,7 @@ def rank(config: Mapping[str, Any], question: Question) -> Ranking:
 
 def _rank(index: LexicalIndex, config: Mapping[str, Any], question: Question) -> Ranking:
     question = replace(question, text=question.text[:MAX_QUERY])
-    text, vocabulary = question.text, indexing.vocabulary(index.name)
+    text, vocabulary = question.text, indexing.vocabulary(index)
     query, cited = words(text)[:MAX_WORDS], citations.read(text)
     language = question.language if question.language in index.languages else None
     language = language or vocabulary.language(query)
@@ -90,7 +90,9 @@ def _rank(index: LexicalIndex, config: Mapping[str, Any], question: Question) ->
     wants_repealed = cited.in_force is False or any(act.in_force is False for act in reference.acts)
     repealed = 1 if wants_repealed else config["repealed"]
     bonus = dict.fromkeys(acts, config["named_act"]) if config["named_act"] else {}
-    request = Request(terms.weights(), question.by, question.k, question.filters, repealed, bonus)
+    request = Request(
+        terms.weights(), question.by, question.k, question.filters, repealed, bonus, question.exact
+    )
     found = engines.configured().search(index.name, request)
     return Ranking(
         ahead(reference.pinned, found)[: question.k],

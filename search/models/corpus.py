@@ -22,6 +22,8 @@ class Corpus(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1)
     fingerprint = models.CharField(max_length=64, default="0" * 64)
     documents = models.PositiveBigIntegerField(default=0)
+    fragments = models.PositiveBigIntegerField(default=0)  # of the latest editions
+    revision = models.PositiveBigIntegerField(default=0)  # rises with each change
     importing = models.BooleanField(default=False)
 
     class Meta:
@@ -42,6 +44,8 @@ class Document(models.Model):
     url = models.TextField(_("link"), blank=True)
     # This document's term in the corpus fingerprint.
     fingerprint = models.CharField(max_length=64, default="0" * 64, editable=False)
+    # The corpus's revision when this document last changed.
+    revision = models.PositiveBigIntegerField(default=0, editable=False, db_index=True)
 
     class Meta:
         constraints = [

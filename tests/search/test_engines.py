@@ -7,7 +7,7 @@ from uuid import uuid4
 import pytest
 
 from search import engines
-from search.engines.base import MAX_TERMS, Entry, Request, facets
+from search.engines.base import MAX_RESULTS, MAX_TERMS, Entry, Request, facets
 from search.errors import SearchFailed
 from search.ranking import Filters
 
@@ -20,7 +20,7 @@ def build(*fragments):
     """Each fragment is (document, text), or (document, text, heading)."""
     name = f"taraza-{uuid4().hex}"
     entries = (
-        Entry(pk, code, f"{code}#{pk}", {"title": [], "heading": heading, "text": text.split()})
+        Entry(pk, code, f"{code}#{pk}", {"title": "", "heading": "".join(heading), "text": text})
         for pk, (code, text, *heading) in enumerate(fragments, 1)
     )
     engines.configured().build(name, entries)
@@ -49,6 +49,12 @@ def test_fragments_collapse_before_the_cut():
     assert ids(name, ["x"], by="article", k=2) == ["long#999", "long#998"]
 
 
+def test_the_most_results_are_ranked_as_the_fewest_are():
+    name = build(*[(f"d{n % 40}", "x " * (n % 7) + "y " * (n % 11)) for n in range(400)])
+    few, most = matches(name, ["x", "y"], k=5), matches(name, ["x", "y"], k=MAX_RESULTS)
+    assert (len(most), most[:5]) == (40, [(found, pytest.approx(score), pk) for found, score, pk in few])
+
+
 def test_ties_go_to_the_higher_id_and_then_the_first_fragment():
     name = build(*[(f"d{n % 500:03}", "a b b c d d d e", "c") for n in range(1000)], ("other", "a e"))
     found = matches(name, list("abcde"), {"text": 1.0, "heading": 0.7}, "document", 2)
@@ -71,8 +77,8 @@ def test_a_document_s_bonus_is_added_as_it_is():
 
 def test_repealed_law_scores_less_before_the_cut_and_filters_change_no_score():
     name, laws = f"taraza-{uuid4().hex}", facets("Закон", "", "")
-    old = [Entry(n, f"old{n}", "", {"text": ["x", "x"]}, repealed=True) for n in range(100)]
-    new = Entry(100, "new", "", {"text": ["x", "y"]}, laws, date(2020, 1, 2))
+    old = [Entry(n, f"old{n}", "", {"text": "x x"}, repealed=True) for n in range(100)]
+    new = Entry(100, "new", "", {"text": "x y"}, laws, date(2020, 1, 2))
     engines.configured().build(name, [*old, new])
     assert ids(name, ["x"], k=1) == ["old99"]
     assert ids(name, ["x"], k=2, repealed=0.5) == ["new", "old99"]
@@ -81,6 +87,32 @@ def test_repealed_law_scores_less_before_the_cut_and_filters_change_no_score():
         assert ids(name, ["z"], filters=filters) == []
     for filters in (Filters(status="Закон"), Filters(type="Закон", since=date(2020, 1, 3))):
         assert ids(name, ["x"], filters=filters) == []
+
+
+def test_an_update_replaces_documents_and_leaves_its_parent_as_it_was():
+    engine, base = engines.configured(), build(("a", "x"), ("a", "x y"), ("b", "x y z"))
+    before, first, second = matches(base, ["x"]), f"{base}1", f"{base}2"
+    engine.update(
+        first, base, ["a", "c"], [Entry(4, "a", "", {"text": "y"}), Entry(5, "c", "", {"text": "x"})]
+    )
+    engine.update(second, first, ["c"], [Entry(6, "c", "", {"text": "z"})])
+    assert (matches(base, ["x"]), ids(first, ["x"])) == (before, ["c", "b"])
+    engine.drop(first, sparing=[base, second])
+    assert (engine.count(second), ids(second, ["x"]), ids(second, ["y"])) == (3, ["b"], ["a", "b"])
+    with pytest.raises(SearchFailed, match="missing"):
+        engine.count(first)
+    engine.drop(second, sparing=[base])
+    assert matches(base, ["x"]) == before
+
+
+def test_only_a_search_that_need_not_be_exact_leaves_out_common_terms(monkeypatch):
+    if engines.configured_name() != "tantivy":
+        pytest.skip("OpenSearch skips what cannot matter by itself")
+    monkeypatch.setattr("search.engines.tantivy.LARGE", 0)
+    name = build(("rare", "a b c d x"), *[(f"d{n}", "a b c d") for n in range(9)])
+    whole, pruned = (matches(name, list("abcdx"), exact=exact) for exact in (True, False))
+    assert [match.id for match in pruned] == [match.id for match in whole]
+    assert pruned[0].score < whole[0].score
 
 
 def test_a_dropped_index_is_a_failure_and_not_an_empty_result():

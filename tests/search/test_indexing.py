@@ -6,7 +6,7 @@ from django.db.models import F
 from core import jobs
 from core.errors import Forbidden
 from core.models import User
-from search import corpus, engines, indexing, systems
+from search import building, corpus, engines, indexing, systems
 from search.models import LexicalIndex
 from search.retrieval import SearchFailed, search
 from tests.search.corpora import act, load, write
@@ -48,7 +48,7 @@ def test_a_build_that_stops_halfway_is_never_seen_and_is_cleared_away():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        indexing.build(interrupt, force=True)
+        building.build(interrupt, force=True)
     assert (found(), LexicalIndex.objects.count()) == (["1"], 2)
     with jobs.inline():
         indexing.request_rebuild(None)

@@ -1,0 +1,168 @@
+"""Bringing the lexical index into step with the corpus.
+
+A new index is made under a random name and then its row is marked live, so nobody sees half of one. It is
+*fresh*, made from every act, or an *update*: another index with the acts that have changed since replaced.
+"""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
+
+from core import audit, jobs
+from search import bulk, engines, indexing, parallel, requisites
+from search.analysis import ANALYSER_VERSION
+from search.engines.base import MAX_REPLACED, Entry
+from search.entries import Analyser, Batch, Head
+from search.errors import SearchFailed
+from search.locking import corpus_lock
+from search.models import ActName, Corpus, Document, Edition, Fragment, LexicalIndex
+from search.vocabulary import Tally, pack
+
+SMALL = 2500  # fragments that take a second or two: they need no update and no other processes
+MAX_CHANGED = 0.2  # of a fresh index's fragments. Replaced text stays in its updates' statistics.
+# Updates, one upon another. Each adds a shard or a segment, and tantivy would stop to merge eight.
+MAX_DEPTH = 6
+BATCH = 500  # fragments that are analysed at a time
+ACTS = 100  # whose names are written in one transaction
+
+_HEAD = ("document", "language", "title", *(f"document__{name}" for name in Head._fields[3:]))
+
+
+def build(progress: jobs.Progress, *, force: bool) -> None:
+    with corpus_lock():
+        if not (force or indexing.needs_building()):  # Another job did it while this one waited.
+            return
+        corpus = Corpus.read()
+        if not corpus.documents:
+            raise SearchFailed(_("The corpus is empty. Load one with `taraza import_corpus`."))
+        _drop_unused()
+        parent = None if force else _parent(corpus)
+        index = LexicalIndex.objects.create(
+            name=f"taraza-{secrets.token_hex(12)}",
+            engine=engines.configured_name(),
+            analyser=ANALYSER_VERSION,
+            corpus_fingerprint=corpus.fingerprint,
+            revision=corpus.revision,
+            base_id=parent.origin if parent else None,
+            depth=parent.depth + 1 if parent else 0,
+            languages=[],
+            fragments=corpus.fragments,
+        )
+        _fill(index, parent, progress)
+        _publish(indexing.check(index))
+        _drop_unused()
+
+
+def _parent(corpus: Corpus) -> LexicalIndex | None:
+    """The index to update, unless a fresh one is called for."""
+    live = LexicalIndex.live()
+    if not live or live.revision is None or corpus.fragments <= SMALL:
+        return None
+    base = LexicalIndex.objects.defer("vocabulary").get(name=live.origin)
+    changed = _changed(base)
+    if changed.count() > MAX_REPLACED or _count(changed) > MAX_CHANGED * base.fragments:
+        return None
+    try:
+        return indexing.check(live if live.depth < MAX_DEPTH else base)
+    except SearchFailed:
+        return None
+
+
+def _changed(since: LexicalIndex) -> QuerySet[Document]:
+    """Through a subquery, or SQLite would read every act to have them in the order of their keys."""
+    return Document.objects.filter(pk__in=Document.objects.filter(revision__gt=since.revision).values("pk"))
+
+
+def _count(acts: QuerySet[Document]) -> int:
+    return Fragment.objects.filter(edition__document__in=acts, edition__is_latest=True).count()
+
+
+def _fill(index: LexicalIndex, parent: LexicalIndex | None, progress: jobs.Progress) -> None:
+    acts = _changed(parent) if parent else Document.objects.all()
+    total = _count(acts) if parent else index.fragments
+    words: dict[str, Tally] = defaultdict(Tally)
+
+    def entries() -> Iterator[Entry]:
+        done = 0
+        for analysed in (parallel.mapped if total > SMALL else map)(Analyser(), _batches(acts)):
+            yield from analysed.entries
+            for language, tally in analysed.words.items():
+                words[language].add(tally)
+            _store_names(index, analysed.names)
+            done += len(analysed.entries)
+            progress(done, total)
+
+    if parent:
+        replaced = list(acts.values_list("code", flat=True))
+        engines.configured().update(index.name, parent.name, replaced, entries())
+    else:
+        engines.configured().build(index.name, entries())
+    index.languages = sorted({*words, *(parent.languages if parent else ())})
+    index.vocabulary = pack(words, onto=bytes(parent.vocabulary) if parent and parent.base_id else b"")
+    index.requisites = requisites.among(acts, parent.requisites if parent else {})
+    index.save()
+
+
+def _batches(acts: QuerySet[Document]) -> Iterator[Batch]:
+    """A few whole acts at a time. No query is ordered, which might make its planner walk a whole table."""
+    for page in indexing.pages(acts):
+        latest = Edition.objects.filter(document__in=[pk for (pk,) in page], is_latest=True)
+        heads = {pk: Head(*head) for pk, *head in latest.values_list("pk", *_HEAD)}
+        sized = Fragment.objects.filter(edition__in=heads).values_list("edition").annotate(Count("position"))
+        by_act = defaultdict(list)
+        for edition, size in sized.order_by():
+            by_act[heads[edition].document_id].append((edition, size))
+        taken: dict[int, int] = {}
+        for _act, editions in sorted(by_act.items()):
+            taken.update(editions)
+            if sum(taken.values()) >= BATCH:
+                yield _read({edition: heads[edition] for edition in taken})
+                taken = {}
+        if taken:
+            yield _read({edition: heads[edition] for edition in taken})
+
+
+def _read(heads: dict[int, Head]) -> Batch:
+    parts = defaultdict(list)
+    rows = Fragment.objects.filter(edition__in=heads).order_by()
+    for row in rows.values_list("edition", "pk", "article", "section", "heading", "text"):
+        parts[row[0]].append(row[1:])
+    return [(head, sorted(parts[edition])) for edition, head in heads.items()]
+
+
+def _store_names(index: LexicalIndex, names: dict[int, set[tuple[int, int, str]]]) -> None:
+    """An update replaces its base's. Like the requisites that they come from, they change act by act."""
+    remaining = iter(names)
+    while acts := list(islice(remaining, ACTS)):
+        rows = [(index.origin, act, *name) for act in acts for name in names[act]]
+        with transaction.atomic():
+            if index.base_id:
+                ActName.objects.filter(index=index.origin, document__in=acts).delete()
+            bulk.insert(ActName, ("index_id", "document_id", "key", "kind", "language"), rows)
+
+
+@transaction.atomic
+def _publish(index: LexicalIndex) -> None:
+    LexicalIndex.objects.filter(is_live=True).update(is_live=False)
+    index.is_live = True
+    index.save(update_fields=["is_live"])
+    after = {"name": index.name, "fingerprint": index.fingerprint, "fragments": index.fragments}
+    audit.record(audit.SITE, None, "index.built", "index", after=after)
+
+
+def _drop_unused() -> None:
+    """Indexes of another engine keep their rows until a build on that engine can drop them."""
+    live, engine = LexicalIndex.live(), engines.configured_name()
+    used = [live.name, live.origin] if live and live.engine == engine else []
+    unused = LexicalIndex.objects.filter(engine=engine).exclude(name__in=used).defer("vocabulary")
+    for index in list(unused.order_by("-depth")):
+        engines.configured().drop(index.name, sparing=used)
+        for page in [] if index.base_id else indexing.pages(ActName.objects.filter(index=index)):
+            with transaction.atomic():
+                ActName.objects.filter(pk__in=[pk for (pk,) in page]).delete()
+        index.delete()
