@@ -85,6 +85,7 @@ class SlotAdmin(ServiceAdmin):
     readonly_fields = ["set", "slot", "state"]
     list_display = ["slot", "set", "state", "owner", "reviewer"]
     list_editable = ["owner", "reviewer"]
+    list_per_page = 20  # Each row lists every annotator twice.
     list_filter = ["set", "language", "owner", "reviewer"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Slot]:

@@ -104,6 +104,8 @@ def events(user: User, relevance_set: RelevanceSet) -> QuerySet[AuditEvent]:
 
 def open_to(user: User, listed: QuerySet[AuditEvent]) -> QuerySet[AuditEvent]:
     """Less whatever would tell one side of a blind review what the other said."""
+    if not Query.objects.filter(blind=True).exists():  # The filters would be tried on every event.
+        return listed
     unrevealed = subjects(Query.objects.filter(blind=True, revealed=False))
     told = listed.filter(~Q(subject__in=subjects(policy.blind_to(user))) | Q(action__in=SAFE_FOR_BLIND))
     return told.exclude(subject__in=unrevealed, action="verdict.given", after__contains='"role":"reviewer"')

@@ -3,7 +3,19 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import BigIntegerField, CharField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import (
+    BigIntegerField,
+    BooleanField,
+    CharField,
+    Exists,
+    ExpressionWrapper,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+)
 from django.db.models.functions import Cast, Coalesce, Concat
 from django.http import HttpRequest
 from django.urls import reverse
@@ -12,6 +24,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import Candidate, Comment, Judgment, Ownership, Query, Slot
 from annotation.steps import REVIEWING, State
 from core.models import AuditEvent, User
+from core.prepared import prepared
 
 # In order of urgency.
 KINDS = {
@@ -22,7 +35,7 @@ KINDS = {
     "draft": (_("Drafts"), _("Finish the draft")),
     "open": (_("Open slots"), _("Write a query")),
 }
-SHOWN_SLOTS = 6
+SHOWN_QUERIES, SHOWN_SLOTS = 100, 6
 
 
 @dataclass(frozen=True)
@@ -59,7 +72,7 @@ def waiting(request: HttpRequest) -> dict[str, Any]:
 
 
 def _on_queries(user: User) -> list[Task]:
-    return [task for query in _queries(user) if (task := _task(user, query))]
+    return [task for query in _queries(user.pk) if (task := _task(user, query))]
 
 
 def _task(user: User, query: Query) -> Task | None:
@@ -80,8 +93,9 @@ def _task(user: User, query: Query) -> Task | None:
     return Task(kind, query.slot, query, reverse("workbench" if judge else "query", args=[query.pk]))
 
 
-def _queries(user: User) -> QuerySet[Query]:
-    """The person's own queries and those they may review, the one they touched last coming first."""
+@prepared
+def _queries(user: int) -> QuerySet[Query]:
+    """The person's own queries and those they may review: drafts last, else the last touched first."""
     owned = Exists(Ownership.objects.filter(query=OuterRef("pk"), user=user))
     to_write = Q(slot__owner=user, state__in=[State.DRAFT, State.JUDGING, State.DISPUTED])
     to_take = Q(slot__owner=None, state=State.DRAFT) & ~Q(slot__reviewer=user)
@@ -99,6 +113,7 @@ def _queries(user: User) -> QuerySet[Query]:
     touches = AuditEvent.objects.filter(subject=subject, actor=user).order_by("-pk").values("pk")
     return (
         Query.objects.filter(to_write | to_take | to_review, slot__language__readers=user, set__members=user)
+        .filter(state__in=[State.DRAFT, State.JUDGING, *REVIEWING])  # so that an index skips the finished
         .annotate(
             unjudged=Exists(pool.filter(~Exists(first))),
             unreviewed=Exists(pool.filter(needs_second, ~Exists(second))),
@@ -107,7 +122,8 @@ def _queries(user: User) -> QuerySet[Query]:
             touched=_first_or_zero(touches),
         )
         .select_related("set", "slot__set")
-        .order_by("-touched", "slot")
+        .defer("proposals", "closest_articles", "set__envelope", "slot__set__envelope")
+        .order_by(ExpressionWrapper(Q(state=State.DRAFT), BooleanField()), "-touched", "slot")[:SHOWN_QUERIES]
     )
 
 

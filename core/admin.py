@@ -117,7 +117,8 @@ class TokenAdmin(ReadOnlyAdmin):
 class HistoryAdmin(ReadOnlyAdmin):
     list_display = ["chain", "position", "at", "actor", "action", "subject", "hash"]
     list_display_links = ["position"]
-    list_filter = ["chain", "action", "actor"]
+    list_filter = ["chain", "actor"]  # A list of the actions would read every event.
+    show_full_result_count = False
     list_select_related = ["chain", "actor"]
     ordering = ["-pk"]
 

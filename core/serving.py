@@ -1,5 +1,6 @@
 """The web server: gunicorn, with the job worker as one more child."""
 
+import gc
 import logging
 import os
 import socket
@@ -114,7 +115,9 @@ class _Site(BaseApplication):
 
     def load(self) -> Any:
         import_module(settings.ROOT_URLCONF)  # Django would leave the views to the first request.
-        return get_internal_wsgi_application()
+        application = get_internal_wsgi_application()
+        gc.freeze()  # Or each full collection would walk all that is loaded, in the middle of a request.
+        return application
 
 
 class _Master(Arbiter):

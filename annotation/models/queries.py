@@ -93,6 +93,7 @@ class Query(models.Model):
                 name="need_comes_first",
             ),
         ]
+        indexes = [models.Index(fields=["state", "set"], name="query_by_state")]
         verbose_name = _("query")
         verbose_name_plural = _("queries")
 

@@ -1,8 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
@@ -10,8 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from annotation import guide_format, history
 from annotation.views.access import load_set, require_insider
 from core.forms import Form
-from core.models import User
+from core.models import AuditEvent, User
 from core.submissions import Request
+
+A_PAGE = 50
 
 
 class Filters(Form):
@@ -23,6 +23,7 @@ class Filters(Form):
         label=_("What"), required=False, choices=[("", _("Anything")), *history.ACTIONS.items()]
     )
     since = forms.DateField(label=_("From date"), required=False, widget=forms.DateInput({"type": "date"}))
+    page = forms.IntegerField(required=False, min_value=1, max_value=10**6, widget=forms.HiddenInput)
 
     def clean_slot(self) -> Any:
         code = self.cleaned_data["slot"].lower()
@@ -44,7 +45,19 @@ def set_history(request: Request, slug: str) -> HttpResponse:
             events = events.filter(**{lookup: wanted[field]})
     if slot := guide_format.parse_slot_id(wanted.get("slot", "")):
         queries = relevance_set.queries.filter(slot__language=slot[0], slot__number=slot[1])
-        events = events.filter(Q(subject__in=history.subjects(queries)) | Q(subject=f"slot:{wanted['slot']}"))
-    page = Paginator(events, 50).get_page(request.GET.get("page"))
-    context = {"set": relevance_set, "filters": filters, "page": page, "entries": history.entries(page)}
+        about = [*(query.subject for query in queries), f"slot:{wanted['slot']}"]
+        # Found apart, or the database would rather read the whole chain in order.
+        events = events.filter(
+            pk__in=list(AuditEvent.objects.filter(subject__in=about).values_list("pk", flat=True))
+        )
+    number = wanted.get("page") or 1
+    # One more than fits tells whether there is a next page. Counting them would read the whole chain.
+    found = list(events[(number - 1) * A_PAGE : number * A_PAGE + 1])
+    context = {
+        "set": relevance_set,
+        "filters": filters,
+        "entries": history.entries(found[:A_PAGE]),
+        "newer": number - 1,
+        "older": len(found) > A_PAGE and number + 1,
+    }
     return render(request, "annotation/history.html", context)

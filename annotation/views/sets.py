@@ -15,7 +15,7 @@ from annotation.views.access import load_set
 from core.accounts import require_admin
 from core.submissions import Request, posted, submit
 
-SLOTS_A_PAGE = 200
+SLOTS_A_PAGE = 100
 
 
 def set_list(request: Request) -> HttpResponse:

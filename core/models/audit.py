@@ -24,7 +24,7 @@ class AuditEvent(models.Model):
     at = models.DateTimeField(_("when"))
     actor = models.ForeignKey(User, models.PROTECT, verbose_name=_("who"), null=True, related_name="+")
     action = models.CharField(_("what"), max_length=60)
-    subject = models.CharField(_("subject"), max_length=200, db_index=True)
+    subject = models.CharField(_("subject"), max_length=200)
     # Canonical JSON kept as text: jsonb would reorder what was hashed.
     before = models.TextField(_("before"))
     after = models.TextField(_("after"))
@@ -32,6 +32,7 @@ class AuditEvent(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["chain", "position"], name="one_event_per_position")]
+        indexes = [models.Index(fields=["subject", "actor"], name="event_by_subject")]
         verbose_name = _("audit event")
         verbose_name_plural = _("history")
 

@@ -17,8 +17,14 @@ def test_an_invited_person_joins_and_finds_the_slots_that_were_shared_out(people
     newcomer = sit()
     newcomer.page.goto(link)
     newcomer.type("[name=username]", "newcomer").type("[name=password1]", PASSWORD)
-    newcomer.type("[name=password2]", PASSWORD).enter().sees("Write a query")
+    newcomer.type("[name=password2]", PASSWORD).enter().sees("not a member of any set")
     assert sit().page.goto(link).status == 403
+    admin.goto("/")
+    admin.locator(".note").get_by_role("link", name="Laws").click()
+    admin.get_by_role("button", name="Add Новый разметчик").click()
+    expect(admin.get_by_role("button", name="Remove Новый разметчик")).to_be_visible()
+    newcomer.page.reload()
+    newcomer.sees("Write a query")
 
     admin.goto("/sets/laws/")
     admin.get_by_label("Tick all").check()

@@ -55,3 +55,13 @@ def test_a_slots_history_includes_its_assignment_and_its_withdrawn_queries(team,
     text = admin.open(f"{URL}?slot=ru-01").text
     assert "Slot assigned Owner: owner" in text
     assert "Query withdrawn Text: Не та тема." in text
+
+
+def test_the_pages_of_the_history_hold_each_event_once(admin, approved, monkeypatch):
+    total = AuditEvent.objects.filter(chain="set:laws").count()
+    monkeypatch.setattr("annotation.views.history.A_PAGE", total - 1)
+    first, last = admin.open(URL), admin.open(f"{URL}?page=2")
+    assert [(rows(page), "Next →" in page.text, "← Previous" in page.text) for page in (first, last)] == [
+        (total - 1, True, False),
+        (1, False, True),
+    ]
