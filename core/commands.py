@@ -1,7 +1,8 @@
 """What the management commands share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -10,6 +11,8 @@ from tqdm import tqdm
 from core import jobs
 from core.errors import Refused
 from core.triggers import migrations_pending
+
+Stages = Callable[[str, str], jobs.Progress]  # gives the progress of a stage, by its title and unit
 
 
 def require_migrated() -> None:
@@ -38,3 +41,16 @@ def progress_bar(title: str, unit: str) -> Iterator[jobs.Progress]:
             bar.update(done - bar.n)
 
         yield progress
+
+
+@contextmanager
+def progress_stages() -> Iterator[Stages]:
+    """Each bar opens when its work starts, and ends the one before."""
+    with ExitStack() as shown:
+
+        @cache
+        def bar(title: str, unit: str) -> jobs.Progress:
+            shown.close()
+            return shown.enter_context(progress_bar(title, unit))
+
+        yield lambda title, unit: lambda done, total: bar(title, unit)(done, total)

@@ -14,8 +14,8 @@ from django.utils import timezone
 
 from annotation import integrity
 from annotation.backup import archive, loading, schema
-from annotation.backup.stages import Stages
 from core import audit, jobs, triggers
+from core.commands import Stages
 from core.errors import Refused
 from core.models import AuditChain, Job
 from search.models import Corpus, Embedding

@@ -2,12 +2,10 @@
 
 from argparse import ArgumentParser
 from collections.abc import Callable
-from contextlib import ExitStack
-from functools import cache
 from typing import Any
 
 from core import jobs
-from core.commands import StoreCommand, progress_bar
+from core.commands import StoreCommand, progress_stages
 from core.errors import Refused
 from search import corpus, indexing
 from search.neural import upkeep
@@ -26,16 +24,10 @@ class ImportCommand(StoreCommand):
         return super().execute(*args, **options)
 
     def run_import(self, work: Callable[[jobs.Progress], corpus.Summary], counted_in: str = "%") -> None:
-        with ExitStack() as shown:
-
-            @cache
-            def bar(title: str, unit: str) -> jobs.Progress:
-                shown.close()  # Each bar opens when its work starts, and ends the one before.
-                return shown.enter_context(progress_bar(title, unit))
-
-            with jobs.inline(lambda done, total: bar("Indexing", "fragments")(done, total)):
-                summary = work(bar("Importing", counted_in))
-            with jobs.inline(lambda done, total: bar("Embedding", "fragments")(done, total)):
+        with progress_stages() as stage:
+            with jobs.inline(stage("Indexing", "fragments")):
+                summary = work(stage("Importing", counted_in))
+            with jobs.inline(stage("Embedding", "fragments")):
                 embedding = upkeep.request(None) if self.embeds else None
         if summary.unknown_fields:
             self.stderr.write(f"Ignored fields: {', '.join(map(repr, summary.unknown_fields))}.")

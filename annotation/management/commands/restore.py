@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from annotation.backup import restoring
-from annotation.backup.stages import progress_stages
+from core.commands import progress_stages
 
 
 class Command(BaseCommand):
