@@ -2,9 +2,6 @@ from django.db import migrations, models
 
 
 def describe_existing(apps, schema_editor):
-    """An index that is behind keeps `seen` at 0, and so is built anew."""
-    corpus = apps.get_model("search", "Corpus").objects.first()
-    chain = apps.get_model("core", "AuditChain").objects.filter(name="site").first()
     for index in apps.get_model("search", "VectorIndex").objects.filter(is_live=True):
         if (
             embedding := apps.get_model("search", "Embedding")
@@ -13,9 +10,7 @@ def describe_existing(apps, schema_editor):
             .first()
         ):
             index.dimensions = len(embedding.vectors) // 2 // len(embedding.spans)
-        if index.corpus_fingerprint == corpus.fingerprint:
-            index.seen = chain.length
-        index.save()
+            index.save()
 
 
 class Migration(migrations.Migration):

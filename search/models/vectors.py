@@ -23,7 +23,7 @@ class VectorIndex(models.Model):
     corpus_fingerprint = models.CharField(max_length=64)
     dimensions = models.PositiveIntegerField(default=0)
     windows = models.PositiveBigIntegerField(default=0)
-    seen = models.PositiveBigIntegerField(default=0)  # the site's audit events whose imports it holds
+    revision = models.PositiveBigIntegerField(null=True)  # the corpus's, when its last job began
     replaced = models.PositiveBigIntegerField(default=0)  # fragments that have changed since it was built
     is_live = models.BooleanField(default=False)
 

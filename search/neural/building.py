@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from core import audit, jobs
 from core.canonical import digest
 from search import indexing, statuses, systems
 from search.errors import SearchFailed
 from search.locking import vectors_lock
-from search.models import Corpus, Fragment, VectorIndex
-from search.neural import changes, embeddings, loading, stores, upkeep
+from search.models import Corpus, Document, Fragment, VectorIndex
+from search.neural import embeddings, loading, stores, upkeep
 
 if TYPE_CHECKING:
     from search.neural.runtime import Encoder
@@ -66,38 +66,50 @@ def load_models() -> None:
 
 def _update(model: str, progress: jobs.Progress, force: bool) -> bool:
     """Returns whether that took a new index."""
-    encoder, live, seen = loading.encoder(model), VectorIndex.live(model), changes.position()
-    if live and not force and live.encoder == encoder.fingerprint and stores.configured().holds(live):
-        if live.corpus_fingerprint == Corpus.read().fingerprint:
-            return False
-        if change := changes.since(live.seen, limit=int(WEAR * live.windows) - live.replaced):
-            live.seen = seen
-            _replace(live, change, encoder, progress)
-            return False
-    name = f"vectors_{secrets.token_hex(12)}"
+    encoder, corpus, live = loading.encoder(model), Corpus.read(), VectorIndex.live(model)
+    sound = live and not force and live.encoder == encoder.fingerprint and stores.configured().holds(live)
+    if (
+        live
+        and sound
+        and (live.corpus_fingerprint == corpus.fingerprint or _follow(live, corpus, encoder, progress))
+    ):
+        return False
     index = VectorIndex.objects.create(
-        name=name, model=model, encoder=encoder.fingerprint, dimensions=encoder.dimensions, seen=seen
+        name=f"vectors_{secrets.token_hex(12)}",
+        model=model,
+        encoder=encoder.fingerprint,
+        dimensions=encoder.dimensions,
     )
-    pages = _pages(encoder, _searched(), progress, Fragment.objects.filter(edition__is_latest=True).count())
-    index.windows = stores.configured().build(index, pages)
-    _publish(index)
+    batches = ([pk for (pk,) in rows] for rows in indexing.pages(_searched(), size=PAGE))
+    index.windows = stores.configured().build(index, _pages(encoder, batches, progress, corpus.fragments))
+    _publish(index, corpus)
     return True
 
 
-def _replace(index: VectorIndex, change: changes.Change, encoder: "Encoder", progress: jobs.Progress) -> None:
-    total = len(change.fragments)
-    batches = [change.fragments[start : start + PAGE] for start in range(0, total, PAGE)]
+def _follow(index: VectorIndex, corpus: Corpus, encoder: "Encoder", progress: jobs.Progress) -> bool:
+    """Replace the windows of the acts that have changed, unless that would wear the index out."""
+    room = int(WEAR * index.windows) - index.replaced
+    if index.revision is None or room < 0:
+        return False
+    changed = Document.objects.filter(revision__gt=index.revision, revision__lte=corpus.revision)
+    theirs = _searched().filter(edition__document__in=changed).order_by()
+    owners = dict(theirs.values_list("pk", "edition__document")[: room + 1])
+    if (total := len(owners)) > room:
+        return False
+    # An act that an import changes just now leaves `changed`, and one with no text owns no fragment.
+    fragments, documents = sorted(owners), sorted({*owners.values(), *changed.values_list("pk", flat=True)})
+    batches = [fragments[start : start + PAGE] for start in range(0, total, PAGE)]
     for _page in _pages(encoder, batches, progress, total):
         pass  # Embedded first, because the store may hold a transaction open while it takes them.
     pages = _pages(encoder, batches, lambda done, total: None, total)
-    with stores.configured().replacing(index, change.documents, pages) as windows:
+    with stores.configured().replacing(index, documents, pages) as windows:
         index.windows, index.replaced = windows, index.replaced + total
-        _publish(index)
+        _publish(index, corpus)
+    return True
 
 
-def _searched() -> Iterator[list[int]]:
-    for rows in indexing.pages(Fragment.objects.filter(edition__is_latest=True), size=PAGE):
-        yield [pk for (pk,) in rows]
+def _searched() -> QuerySet[Fragment]:
+    return Fragment.objects.filter(edition__is_latest=True)
 
 
 def _pages(
@@ -120,10 +132,10 @@ def _pages(
 
 
 @transaction.atomic
-def _publish(index: VectorIndex) -> None:
+def _publish(index: VectorIndex, corpus: Corpus) -> None:
     # An import does not wait for this job. If one came meanwhile, these vectors are behind from the start.
-    fingerprint = Corpus.read().fingerprint
-    index.corpus_fingerprint = "" if changes.any_since(index.seen) else fingerprint
+    index.revision = corpus.revision
+    index.corpus_fingerprint = corpus.fingerprint if Corpus.read().revision == corpus.revision else ""
     VectorIndex.objects.filter(model=index.model).update(is_live=False)
     index.is_live = True
     index.save()

@@ -23,7 +23,7 @@ def speed_up(model: Any, *, first_token_only: bool) -> None:
         return
     if (positions, config.hidden_act) != ("absolute", "gelu"):
         return
-    dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    dtype = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
     layers = [Layer(layer.to(dtype), config.num_attention_heads) for layer in bert.encoder.layer]
     del bert.encoder
 

@@ -72,14 +72,18 @@ def holds(index: VectorIndex) -> bool:
 def nearest(
     index: VectorIndex, vector: np.ndarray, question: Question, editions: QuerySet[Edition] | None
 ) -> list[tuple[int, float]]:
-    allowed, arguments = editions.values("pk").query.sql_with_params() if editions is not None else ("", ())
-    windows = (
-        f"SELECT {question.by} AS unit, fragment, embedding <#> %s::vector AS distance FROM {index.name} "
-        + (f"WHERE edition IN ({allowed})" if allowed else "")
-    )
-    # HNSW serves only an order by the bare distance, so any other order is exact.
-    exact = [f"SELECT * FROM ({windows}) w ORDER BY distance + 0, fragment LIMIT {DEPTHS[-1]}", windows]
-    approximate = [] if question.exact else [f"{windows} ORDER BY distance LIMIT {n}" for n in DEPTHS]
+    allowed, arguments = "", ()
+    if editions is not None:  # By document too, which has an index for a narrow filter to use.
+        pairs, arguments = editions.values_list("document", "pk").query.sql_with_params()
+        allowed = f"WHERE (document, edition) IN ({pairs})"
+
+    def windows(cut: str = "") -> str:
+        measured = "SELECT fragment, edition, document, article, embedding <#> %s::vector AS distance"
+        return f"SELECT {question.by} AS unit, * FROM ({measured} FROM {index.name} {cut}) m {allowed}"
+
+    # HNSW serves only an order by the bare distance, so any other is exact. The last resort sorts every row.
+    approximate = [windows(f"ORDER BY distance LIMIT {depth}") for depth in DEPTHS]
+    exact = [f"SELECT * FROM ({windows()}) e ORDER BY distance + 0, fragment LIMIT {DEPTHS[-1]}"]
     effort = max(MIN_EF_SEARCH, EF_SEARCH // (1 + index.windows // _capacity(index)))
     try:
         with transaction.atomic(), connection.cursor() as cursor:
@@ -87,9 +91,9 @@ def nearest(
                 f"SET LOCAL hnsw.ef_search = {effort}; SET LOCAL hnsw.iterative_scan = relaxed_order; "
                 "SET LOCAL jit = off"
             )
-            for closest in approximate + exact:
+            for closest in [*(exact if question.exact else approximate), windows()]:
                 # The planner overprices HNSW at this depth, and would read the whole table.
-                cursor.execute(f"SET LOCAL enable_seqscan = {closest in exact}")
+                cursor.execute(f"SET LOCAL enable_seqscan = {closest not in approximate}")
                 cursor.execute(
                     f"SELECT fragment, -distance FROM (SELECT DISTINCT ON (unit) * FROM ({closest}) w "
                     "ORDER BY unit, distance, fragment) best ORDER BY distance, fragment LIMIT %s",

@@ -42,7 +42,7 @@ def test_a_small_change_reads_only_its_own_acts_and_ranks_as_a_new_index_would(e
 
 
 def test_a_change_that_is_cut_short_shows_nothing_and_the_next_job_makes_it(embedded, monkeypatch):
-    def die(index):
+    def die(index, corpus):
         raise KeyboardInterrupt
 
     load([act("labour", LEAVE, status="Утратил силу"), act("new", BRIBE)])

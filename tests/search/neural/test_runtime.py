@@ -30,7 +30,7 @@ def test_a_folders_own_pooling_and_prompts_are_used_on_a_cpu_without_bfloat16(st
     prompts = {"query": "вопрос: ", "document": "текст: "}
     theirs = SentenceTransformer(modules=[stock[0], type(stock[1])(384, "mean")], prompts=prompts)
     theirs.save(str(tmp_path), create_model_card=False)
-    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: False)
+    monkeypatch.setattr("torch.cpu.get_capabilities", dict)
     ours = loading.encoder(str(tmp_path))
     assert ours.fingerprint != loading.encoder(loading.ENCODER).fingerprint
     assert np.allclose(
