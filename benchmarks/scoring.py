@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import report
-from evaluation import measures
+from evaluation.figures import measures
 
 BIN = Path(sys.executable).parent
 QUICKEST = ["nDCG@10"]  # For RR@k and Judged@k, ir_measures goes through the run again.

@@ -8,8 +8,8 @@ from importlib import import_module
 from core.errors import Refused
 
 STANDALONE = {
-    "score": "evaluation.score_command",
-    "compare": "evaluation.compare_command",
+    "score": "evaluation.files.score_command",
+    "compare": "evaluation.files.compare_command",
     "gate": "evaluation.gate.command",
     "verify": "annotation.verification",
 }
@@ -20,7 +20,9 @@ def main(argv: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # It carries data, which must not vary with the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
-        if len(argv) > 1 and argv[1] in STANDALONE:
+        if argv[1:] in ([], ["-h"], ["--help"], ["--version"]):
+            import_module("config.overview").show(argv[-1])
+        elif argv[1] in STANDALONE:
             import_module(STANDALONE[argv[1]]).main(argv[2:])
         else:
             _manage(argv)

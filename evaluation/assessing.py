@@ -7,9 +7,9 @@ from typing import Any
 
 from annotation import bundle
 from annotation.models import Release
-from evaluation import diagnosis, measures, scoring
-from evaluation.diagnosis import Answer
-from evaluation.scoring import Labelled
+from evaluation.figures import diagnosis, measures, scoring
+from evaluation.figures.diagnosis import Answer
+from evaluation.figures.scoring import Labelled
 from search import aliases
 from search.models import Edition
 

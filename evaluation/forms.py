@@ -4,7 +4,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from core.forms import Form
-from evaluation import diagnosis, presenting, running, tuning
+from evaluation import running, tuning
+from evaluation.figures import diagnosis
+from evaluation.views import presenting
 from search import systems
 
 

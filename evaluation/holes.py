@@ -11,7 +11,8 @@ from core import audit
 from core.accounts import require_engineer
 from core.errors import Refused
 from core.models import User
-from evaluation import diagnosis, running, storing
+from evaluation import running, storing
+from evaluation.figures import diagnosis
 from evaluation.models import Run
 
 

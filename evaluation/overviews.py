@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from core import derived
-from evaluation import measures, storing
+from evaluation import storing
+from evaluation.figures import measures
 from evaluation.models import Run
 
 PAGE = 50  # queries

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from core.errors import Refused
 from core.jobs import Progress
-from evaluation.diagnosis import Answer
-from evaluation.scoring import Labelled
+from evaluation.figures.diagnosis import Answer
+from evaluation.figures.scoring import Labelled
 from search import indexing, retrieval
 from search.errors import SearchFailed
 from search.models import SystemVersion

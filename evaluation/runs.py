@@ -16,9 +16,9 @@ from core.canonical import digest
 from core.errors import Conflict, Refused
 from core.models import Job, User
 from evaluation import assessing, running, storing
-from evaluation.diagnosis import Answer
+from evaluation.figures.diagnosis import Answer
+from evaluation.figures.scoring import Labelled
 from evaluation.models import Run
-from evaluation.scoring import Labelled
 from search import aliases, codes, indexing, systems
 from search import trec as trec_lines
 from search.models import SystemVersion

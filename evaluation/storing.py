@@ -8,10 +8,11 @@ from django.db import transaction
 
 from core import audit
 from core.canonical import readable_json, sha256
-from evaluation import assessing, diagnosis
-from evaluation.diagnosis import Answer
+from evaluation import assessing
+from evaluation.figures import diagnosis
+from evaluation.figures.diagnosis import Answer
+from evaluation.figures.scoring import Labelled
 from evaluation.models import Run, Trace
-from evaluation.scoring import Labelled
 
 
 def fill(run: Run, queries: Sequence[Labelled], answers: Mapping[str, Answer]) -> None:

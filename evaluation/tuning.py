@@ -7,7 +7,8 @@ from core import audit, jobs
 from core.accounts import require_engineer
 from core.errors import Conflict, Refused
 from core.models import Job, User
-from evaluation import fitting, overviews, storing
+from evaluation import overviews, storing
+from evaluation.figures import fitting
 from evaluation.models import Run, Tuning
 from search import systems
 from search.kinds import hybrid

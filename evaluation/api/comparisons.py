@@ -12,9 +12,11 @@ from annotation.models import Release
 from core.api.errors import ERRORS
 from core.api.input import checked
 from core.api.views import DOWNLOAD, HTML, ApiView, download
-from evaluation import comparing, measures, reports
+from evaluation import comparing
 from evaluation.api.finding import find_run
+from evaluation.figures import measures
 from evaluation.models import Run
+from evaluation.views import reports
 
 
 class ChosenRunsSerializer(serializers.Serializer):

@@ -9,8 +9,9 @@ from rest_framework.response import Response
 from annotation.api import filename, find_release
 from core.api.errors import ERRORS, ErrorSerializer
 from core.api.views import DOWNLOAD, HTML, TEXT, ApiView, download
-from evaluation import assessing, reports, runs
+from evaluation import assessing, runs
 from evaluation.api.finding import NO_BASELINE, find_baseline, find_run
+from evaluation.views import reports
 from search import aliases
 
 ABOUT_JSON = "Measures overall, by language and per query, with each query's top 100."

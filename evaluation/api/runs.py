@@ -16,8 +16,10 @@ from core.api.errors import ERRORS, WRITE_ERRORS
 from core.api.input import Body, JsonParser, checked
 from core.api.views import JSON, ApiView
 from core.models import Job
-from evaluation import diagnosis, holes, running, runs, trec_files
+from evaluation import holes, running, runs
 from evaluation.api.finding import NO_BASELINE, find_baseline, find_run
+from evaluation.figures import diagnosis
+from evaluation.files import trec_files
 from evaluation.models import Run
 from search import systems
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.errors import Refused
-from evaluation import comparison, measures, scoring, trec_files
+from evaluation.figures import comparison, measures, scoring
+from evaluation.files import trec_files
 from evaluation.gate.sides import Labels, Side
 
 JUDGED = "Judged@10"

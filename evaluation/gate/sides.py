@@ -7,8 +7,9 @@ from typing import Any
 
 from annotation import bundle, verification
 from core.errors import Refused
-from evaluation import scoring, trec_files, trec_lines
-from evaluation.measures import Ranking
+from evaluation.figures import scoring
+from evaluation.figures.measures import Ranking
+from evaluation.files import trec_files, trec_lines
 
 
 @dataclass(frozen=True)

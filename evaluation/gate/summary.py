@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from evaluation import measures
+from evaluation.figures import measures
 from evaluation.gate.outcome import JUDGED, Outcome
 
 LISTED = 5

@@ -5,7 +5,8 @@ from django.shortcuts import render
 
 from annotation import releases
 from core.submissions import Request
-from evaluation import explaining, measures, presenting
+from evaluation.figures import measures
+from evaluation.views import explaining, presenting
 from evaluation.views.access import chosen_runs, context_of, load_release
 
 

@@ -9,8 +9,10 @@ from core import limits
 from core.admission import takes_files
 from core.errors import Refused
 from core.submissions import Request, posted, submit
-from evaluation import baselines, overviews, presenting, runs, trec_files
+from evaluation import baselines, overviews, runs
+from evaluation.files import trec_files
 from evaluation.forms import StartForm, UploadForm
+from evaluation.views import presenting
 from evaluation.views.access import context_of, load_release
 
 

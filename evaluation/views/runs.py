@@ -7,9 +7,10 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from core.submissions import Request, posted, submit
-from evaluation import holes, overviews, presenting, tuning
+from evaluation import holes, overviews, tuning
 from evaluation.forms import HolesForm, SaveTuningForm, TuneForm
 from evaluation.models import Run, Tuning
+from evaluation.views import presenting
 from evaluation.views.access import context_of, load_release, load_run
 from search import kinds
 from search.models import SystemVersion

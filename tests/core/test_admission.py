@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 
 from core import admission, limits
 from core.errors import Refused
-from evaluation import trec_files
+from evaluation.files import trec_files
 from tests.evaluation import releases
 from tests.pages.browsing import Browser
 

@@ -1,7 +1,8 @@
 import pytest
 
 from core.errors import Conflict, Forbidden, Refused
-from evaluation import baselines, comparing, fitting, runs, tuning
+from evaluation import baselines, comparing, runs, tuning
+from evaluation.figures import fitting
 from search import systems
 from tests.pages.browsing import Browser
 

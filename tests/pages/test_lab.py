@@ -4,7 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation import judging
-from evaluation import baselines, reports, runs
+from evaluation import baselines, runs
+from evaluation.views import reports
 from search.models import Fragment
 from tests.team import fresh
 
@@ -60,7 +61,9 @@ def missed(team):
 def test_a_miss_shows_its_cause_and_the_cited_article_beside_the_other_ranking(engineer, missed):
     base = baselines.of(missed.release)
     page = engineer.open(f"{missed.release.get_absolute_url()}queries/ru-01/?run={base.pk}&run={missed.pk}")
-    assert re.search("101 Ranked below 10 final ranking 11 The cited article Статья 1.* 101 Relevant", page.text)
+    assert re.search(
+        "101 Ranked below 10 final ranking 11 The cited article Статья 1.* 101 Relevant", page.text
+    )
     assert "200 Unjudged" in page.text
     assert HOSTILE in page.text
 

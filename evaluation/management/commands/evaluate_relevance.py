@@ -10,8 +10,9 @@ from core.canonical import readable_json
 from core.commands import StoreCommand
 from core.errors import Refused
 from core.files import read_file
-from evaluation import assessing, measures, running
-from evaluation.scoring import Labelled
+from evaluation import assessing, running
+from evaluation.figures import measures
+from evaluation.figures.scoring import Labelled
 from search import indexing, systems
 from search.language import language_code
 

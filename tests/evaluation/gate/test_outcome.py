@@ -5,9 +5,9 @@ import json
 import pytest
 
 from core.errors import Refused
+from evaluation.figures.scoring import Labelled
 from evaluation.gate import outcome, sides, summary
 from evaluation.gate.sides import Labels, Side
-from evaluation.scoring import Labelled
 
 IDS = {language: [f"{language}-{n:02}" for n in range(1, 51)] for language in ("ru", "ky")}
 RELEASE = Labels("laws", 1, [Labelled(q, q[:2], "запрос", {"yes": 1}) for q in IDS["ru"] + IDS["ky"]])

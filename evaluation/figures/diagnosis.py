@@ -6,7 +6,7 @@ from math import ceil, inf
 from statistics import fmean
 from typing import Any
 
-from evaluation import measures
+from evaluation.figures import measures
 
 CUT = 10  # a relevant document below this rank is a miss
 CURVE = (1, 2, 3, 5, 10, 20, 30, 50, 100)

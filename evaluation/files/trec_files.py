@@ -10,7 +10,7 @@ from core import limits
 from core.errors import Refused
 from core.translation import gettext as _
 from evaluation import trec_lines as lines
-from evaluation.trec_lines import BadLine, quoted
+from evaluation.files.trec_lines import BadLine, quoted
 
 # A run's line, as what precedes the document and what follows the score.
 _FRAME = re.compile(

@@ -10,8 +10,9 @@ from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
 from annotation.models import Release
-from evaluation import overviews, presenting
+from evaluation import overviews
 from evaluation.models import Run
+from evaluation.views import presenting
 
 SHEETS = ("base", "pages", "lab")
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from core.canonical import readable_json
-from evaluation import file_scoring, measures, scoring, trec_files
+from evaluation.figures import measures, scoring
+from evaluation.files import file_scoring, trec_files
 
 
 def main(argv: list[str]) -> None:

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from annotation import shelf
-from evaluation import diagnosis, overviews, presenting, storing
-from evaluation.diagnosis import Answer
+from evaluation import overviews, storing
+from evaluation.figures import diagnosis
+from evaluation.figures.diagnosis import Answer
 from evaluation.models import Run
+from evaluation.views import presenting
 from search.models import Fragment
 from search.reader import Highlighter
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import Refused
-from evaluation.trec_files import read_qrels, read_run, require_match
+from evaluation.files.trec_files import read_qrels, read_run, require_match
 
 QRELS = "ru-01 0 3-38 1\nru-01 0 закон#7 0\nky-01 0 007 2\n"
 GRADES = {"ru-01": {"3-38": 1, "закон#7": 0}, "ky-01": {"007": 2}}

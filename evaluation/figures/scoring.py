@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from math import fsum
 from typing import Any, NamedTuple
 
-from evaluation import measures
-from evaluation.measures import Grades, Ranking
+from evaluation.figures import measures
+from evaluation.figures.measures import Grades, Ranking
 
 Row = Mapping[str, Any]  # one of the evaluation JSON's `queries`
 
@@ -78,7 +78,7 @@ def means(rows: Sequence[Row]) -> dict[str, Any]:
 
 
 def intervals(rows: Sequence[Row]) -> dict[str, Any]:
-    from evaluation import uncertainty  # Importing numpy takes longer than all of a small `score`.
+    from evaluation.figures import uncertainty  # Importing numpy takes longer than all of a small `score`.
 
     return _summary(
         rows, lambda columns: [span and list(span) for span in uncertainty.intervals(columns, scale=(0, 1))]

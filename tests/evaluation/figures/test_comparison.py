@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.errors import Refused
-from evaluation.comparison import compare
+from evaluation.figures.comparison import compare
 from tests.evaluation.simulated import reciprocal_ranks
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from evaluation import diagnosis
-from evaluation.diagnosis import Answer
+from evaluation.figures import diagnosis
+from evaluation.figures.diagnosis import Answer
 
 
 def at(rank, length=30):

@@ -145,5 +145,5 @@ def test_bad_input_fails_with_its_cause_and_prints_no_figure(files, tmp_path, ru
 def test_scoring_loads_neither_django_nor_numpy(files):
     command = [sys.executable, "-X", "importtime", *TARAZA[1:], "score", *files]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "evaluation.measures" in imports
+    assert "evaluation.figures.measures" in imports
     assert not re.search(r"\| +(django|numpy)", imports)

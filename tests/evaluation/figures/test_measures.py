@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import Refused
-from evaluation import measures
+from evaluation.figures import measures
 
 CODES = st.integers(0, 24).map(str)
 RANKINGS = st.lists(CODES, unique=True, min_size=1)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evaluation import uncertainty
+from evaluation.figures import uncertainty
 from tests.evaluation.simulated import null_differences, recalls, reciprocal_ranks
 
 TRIALS = 1500

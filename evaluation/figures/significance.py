@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-from evaluation.uncertainty import ALPHA, SEED, batches
+from evaluation.figures.uncertainty import ALPHA, SEED, batches
 
 POWER = 0.8
 FLIPS = 20_000

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from core.errors import Refused
-from evaluation import measures, scoring, significance, uncertainty
-from evaluation.scoring import Row
-from evaluation.uncertainty import ALPHA, SEED
+from evaluation.figures import measures, scoring, significance, uncertainty
+from evaluation.figures.scoring import Row
+from evaluation.figures.uncertainty import ALPHA, SEED
 
 MARGIN = 0.02  # A smaller difference does not matter. It is also the gate's default tolerance.
 ENOUGH = 20  # Fewer queries than this rule nothing out, however alike they are.

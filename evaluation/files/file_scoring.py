@@ -9,8 +9,9 @@ from typing import Any
 
 from core.errors import Refused
 from core.files import read_file
-from evaluation import measures, scoring, trec_files
-from evaluation.measures import Grades
+from evaluation.figures import measures, scoring
+from evaluation.figures.measures import Grades
+from evaluation.files import trec_files
 
 _SLOT = re.compile(r"([a-z]{2,3})-[0-9]+")
 

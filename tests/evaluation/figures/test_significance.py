@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evaluation import significance
+from evaluation.figures import significance
 from tests.evaluation.simulated import null_differences, recalls, reciprocal_ranks
 
 

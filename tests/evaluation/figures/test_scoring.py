@@ -1,8 +1,8 @@
 import pytest
 
-from evaluation import scoring
-from evaluation.measures import STANDARD
-from evaluation.scoring import Labelled
+from evaluation.figures import scoring
+from evaluation.figures.measures import STANDARD
+from evaluation.figures.scoring import Labelled
 
 
 def scored(grades, ranking, aliases=None, missing=()):

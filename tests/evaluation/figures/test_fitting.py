@@ -1,7 +1,7 @@
 import random
 from statistics import fmean
 
-from evaluation import fitting
+from evaluation.figures import fitting
 
 CONFIG = {"fusion_k": 60, "dense_ru": 0.5, "dense_ky": 0.3}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from evaluation import measures, uncertainty
+from evaluation.figures import measures, uncertainty
 from search import fusion
 from search.ranking import Match
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from core.canonical import readable_json
-from evaluation import comparison, file_scoring, measures
-from evaluation.comparison import Difference
+from evaluation.figures import comparison, measures
+from evaluation.figures.comparison import Difference
+from evaluation.files import file_scoring
 
 VERDICTS = {
     "better": "better",

@@ -1,0 +1,1 @@
+"""Measures, statistics and diagnosis, as pure functions: nothing here imports Django."""

@@ -1,0 +1,1 @@
+"""Reading TREC files, and the commands that score and compare them with no store."""
