@@ -42,3 +42,17 @@ def test_an_uploaded_corpus_shows_its_progress_and_becomes_searchable(people, si
     seat.sees("The index is complete").sees("23 acts")
     seat.page.goto("/search/")
     seat.type("[name=text]", "брачный договор").enter().sees("Семейный кодекс")
+
+
+def test_a_double_click_sends_a_form_once(people, sit):
+    page, posts = sit("admin").page, []
+    page.goto("/new-set/")
+    page.get_by_label("Title").fill("Законы")
+    page.get_by_label("Short name").fill("laws")
+    page.route("**/new-set/", lambda route: (posts.append(route.request.method), route.fulfill(status=204)))
+    for _ in range(2):  # A reply of 204 leaves the page in place, as a slow one would.
+        page.evaluate(
+            "new Promise(done => { document.querySelector('main form').requestSubmit(); setTimeout(done); })"
+        )
+    page.goto("/sets/")
+    assert posts == ["POST"]

@@ -11,6 +11,14 @@ addEventListener("submit", ({ target }) => {
   if (sent && csrfToken() !== tokenOnLoad) sent.value = csrfToken();
 }, true);
 
+// A double click would send a form twice. The second has no effect, but its reply may be a conflict.
+const sentAt = new WeakMap();
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  if (event.timeStamp - (sentAt.get(event.target) ?? -Infinity) < 1000) event.preventDefault();
+  else sentAt.set(event.target, event.timeStamp);
+});
+
 // data-letter: types a Kyrgyz letter into the field that was last in use.
 let field = null;
 addEventListener("focusin", ({ target }) => {
