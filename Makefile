@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Installing is also what compiles the translations.
 SOURCES := pyproject.toml constraints.txt $(wildcard config/locale/*/LC_MESSAGES/*.po)
 
-.PHONY: help bench bench-scoring bench-search demo neural lint test test-stack lock messages
+.PHONY: help bench bench-judging bench-scale bench-scoring bench-search demo neural lint test test-stack lock messages
 .NOTPARALLEL:
 
 help:
@@ -13,9 +13,11 @@ help:
 	@echo "make neural       add dense and hybrid search to .venv (PyTorch; several GB in its CUDA build)"
 	@echo "make test         run the linters and the tests, with no server (ARGS go to pytest)"
 	@echo "make test-stack   run the tests on real PostgreSQL, Redis and OpenSearch"
-	@echo "make bench        time judging beside Label Studio, on the acts in TARAZA_TEST_DATA"
-	@echo "make bench-search measure search quality beside stock OpenSearch, on the same acts"
-	@echo "make bench-scoring time score and compare beside ir_measures, on the TREC files there"
+	@echo "make bench        run all four benchmarks on the data in TARAZA_TEST_DATA, in over an hour:"
+	@echo "  bench-judging   judging beside Label Studio"
+	@echo "  bench-scoring   score and compare beside ir_measures"
+	@echo "  bench-search    search quality beside stock OpenSearch"
+	@echo "  bench-scale     every page, API read and command, up to 200,000 acts"
 	@echo "make lint         run only the linters"
 	@echo "make lock         bring constraints.txt in line with pyproject.toml"
 	@echo "make messages     bring the ru and ky catalogues in line with the source (needs gettext)"
@@ -38,8 +40,13 @@ test: lint
 test-stack: .venv/dev.stamp
 	$(BIN)/python -m tests.stack $(BIN)/pytest $(ARGS)
 
-bench: .venv/dev.stamp
+bench: bench-judging bench-scoring bench-search bench-scale
+
+bench-judging: .venv/dev.stamp
 	@$(BIN)/python -m benchmarks.judging $(ARGS)
+
+bench-scale: .venv/dev.stamp .venv/neural.stamp
+	@$(BIN)/python -m benchmarks.scale $(ARGS)
 
 bench-search: .venv/dev.stamp .venv/neural.stamp
 	@$(BIN)/python -m benchmarks.ranking $(ARGS)

@@ -18,6 +18,7 @@ class Client:
     def __init__(self, port: int, *, keep_alive: bool) -> None:
         self.url = f"http://{HOST}:{port}"
         self.cookies = SimpleCookie()
+        self.location = ""  # where the last reply redirected to
         self._connection = HTTPConnection(HOST, port, timeout=120)
         self._keep_alive = keep_alive
 
@@ -26,7 +27,7 @@ class Client:
 
     def post(self, path: str, **fields: object) -> bytes:
         form = {"Content-Type": "application/x-www-form-urlencoded"}
-        return self._call("POST", path, urlencode(fields).encode(), form)
+        return self._call("POST", path, urlencode(fields, doseq=True).encode(), form)
 
     def post_json(self, path: str, content: object) -> Any:
         body = json.dumps(content, ensure_ascii=False).encode()
@@ -53,6 +54,7 @@ class Client:
             self.close()
         for cookie in response.headers.get_all("Set-Cookie", []):
             self.cookies.load(cookie)
+        self.location = response.headers.get("Location", "")
         if response.status >= 400:
             raise Failed(f"{method} {path}: HTTP {response.status}")
         return gzip.decompress(content) if response.headers["Content-Encoding"] == "gzip" else content

@@ -77,7 +77,7 @@ class LabelStudio:
         self._projects: dict[str, int] = {}
         self._owners: dict[str, dict[int, str]] = {}
 
-    def serving(self) -> AbstractContextManager[None]:
+    def serving(self) -> AbstractContextManager[int]:
         options = ["--no-browser", "--internal-host", HOST, "--port", str(self._port)]
         command = [str(HOME / "bin" / "label-studio"), "start", *options]
         return servers.serving(command, self._env, self._folder, self._port, "/health")

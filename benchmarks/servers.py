@@ -33,8 +33,8 @@ class SyncingPostgreSQL(stack.PostgreSQL):
 @contextmanager
 def serving(
     command: Sequence[str | Path], env: Mapping[str, str], folder: Path, port: int, health: str
-) -> Iterator[None]:
-    """A web server that answers for as long as the block lasts."""
+) -> Iterator[int]:
+    """A web server that answers for as long as the block lasts. Gives its process's id."""
     log = folder / "server.log"
     with (
         log.open("w") as output,
@@ -47,8 +47,8 @@ def serving(
             while not _answers(port, health):
                 if process.poll() is not None or time.monotonic() > deadline:
                     sys.exit(f"{command[0]} did not start:\n{log.read_text()[-4000:]}")
-                time.sleep(0.2)
-            yield
+                time.sleep(0.02)
+            yield process.pid
         finally:
             process.terminate()
             with suppress(subprocess.TimeoutExpired):
@@ -62,3 +62,11 @@ def _answers(port: int, path: str) -> bool:
     except OSError:
         return False
     return True
+
+
+class FullOpenSearch(stack.OpenSearch):
+    """With the heap of the compose file, and the compiler that the tests turn off to start sooner."""
+
+    def prepare(self) -> list[str]:
+        hasty = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
+        return [str(part).replace("512m", "1g") for part in super().prepare() if part not in hasty]

@@ -39,7 +39,7 @@ class Taraza:
         self.tasks = {slug: [Task(**task) for task in tasks] for slug, tasks in loaded.items()}
         self._revisions = {task.id: task.revision for tasks in self.tasks.values() for task in tasks}
 
-    def serving(self) -> AbstractContextManager[None]:
+    def serving(self) -> AbstractContextManager[int]:
         command = [*TARAZA, "serve", f"--port={self._port}"]
         return servers.serving(command, self._store.env, self._folder, self._port, "/healthz")
 
