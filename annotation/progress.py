@@ -52,7 +52,7 @@ class Overview:
         return self.unreleased and all(quota.approved == quota.size for quota in self.quotas)
 
 
-def slots(relevance_set: RelevanceSet) -> QuerySet[Slot]:
+def slots(relevance_set: RelevanceSet) -> QuerySet[Any]:
     """A set's slots, each with its `state` and the id of its `live_query`."""
     live = Query.objects.live().filter(slot=OuterRef("pk"))
     return relevance_set.slots.filter(retired=False).annotate(

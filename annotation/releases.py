@@ -134,8 +134,7 @@ def _record_blockers(relevance_set: RelevanceSet) -> list[Blocker]:
     ]
     found += [
         Blocker(
-            _("%(slot)s is not approved: %(state)s.")
-            % {"slot": slot, "state": progress.STATES[vars(slot)["state"]]},
+            _("%(slot)s is not approved: %(state)s.") % {"slot": slot, "state": progress.STATES[slot.state]},
             slot.get_absolute_url(),
         )
         for slot in progress.slots(relevance_set).exclude(state=APPROVED)[:LISTED]

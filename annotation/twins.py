@@ -56,7 +56,9 @@ def measure(slot: Slot, wording: str, need: str) -> Likeness:
 
 def find(slot: Slot, wording: str, need: str, likeness: Likeness) -> list[Query]:
     """The set's other live queries that come closest, if any come close."""
-    mine = _Profile(*(_words(text, slot.language_id) for text in (wording, need)), dict(likeness.articles))
+    mine = _Profile(
+        _words(wording, slot.language_id), _words(need, slot.language_id), dict(likeness.articles)
+    )
     closeness = {}
     for pk, its in _profiles(slot).items():
         shared = max(_jaccard(mine.wording, its.wording), _jaccard(mine.need, its.need))

@@ -1,7 +1,7 @@
 """A seeded corpus of any size, shaped like the ministry's: its texts are shuffled phrases of the real acts.
 
-An act draws its phrases from one neighbourhood of the real text, so it has a topic. Invented names and numbers
-keep the vocabulary growing with the corpus, as a real one does. Fragments are as long as real articles.
+An act draws its phrases from one neighbourhood of the real text, so it has a topic. Invented names and
+numbers keep the vocabulary growing, as a real one does. Fragments are as long as real articles.
 """
 
 import gzip

@@ -13,7 +13,7 @@ from benchmarks.site import CHIEF, SLUG, Line, Site, line, timed
 def measure(site: Site) -> Iterator[Line]:
     run, out = site.store.run, site.folder / "export"
     yield line("`taraza --help`", statistics.median(timed(partial(run, "--help")) for _ in range(5)), 300)
-    commands = {
+    commands: dict[str, list[object]] = {
         "migrate": [],
         "doctor": [],
         "create_token": [CHIEF],

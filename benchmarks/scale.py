@@ -1,4 +1,4 @@
-"""Every page, API read and command, in both modes, from the sample to the ministry's size: see docs/benchmarks.md."""
+"""Every page, API read and command, in both modes, up to the ministry's size: see docs/benchmarks.md."""
 
 import argparse
 import os

@@ -52,7 +52,7 @@ def _lock(client: Client, slot: int, fields: dict[str, object]) -> None:
 
 
 def crowd(site: Site, data: Path) -> Iterator[Line]:
-    """Each person also fetches each candidate, as the workbench does. The import is ended with the measure."""
+    """Each person also fetches each candidate, as the workbench does. The import ends with the measure."""
     clients = {name: site.client(name) for name in site.places["unjudged"]}
     path = site.folder / "more.jsonl"
     with path.open("w", encoding="utf-8") as file:

@@ -95,11 +95,14 @@ class LanguageAdmin(ServiceAdmin):
         return {"subject": f"language:{record.pk}"}
 
 
+TOKEN_FIELDS = ("user", "name", "can_write", "created_at", "expires_at", "revoked_at")
+
+
 @admin.register(ApiToken)
 class TokenAdmin(ReadOnlyAdmin):
     actions = ["revoke"]
-    fields = ["user", "name", "can_write", "created_at", "expires_at", "revoked_at"]
-    list_display = ["__str__", *fields]
+    fields = TOKEN_FIELDS
+    list_display = ["__str__", *TOKEN_FIELDS]
     list_filter = ["user", "can_write"]
     list_select_related = ["user"]
 

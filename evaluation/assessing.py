@@ -50,7 +50,7 @@ def assess(
         row["misses"] = diagnosis.misses(row["relevant"], answer, missing, untranslated)
         row["unjudged"] = [code for code in row["ranking"][: diagnosis.CUT] if code not in judged]
     if unsearched:
-        means = {"overall": None, "by_language": {}, "by_kind": {}, "intervals": None}
+        means: dict[str, Any] = {"overall": None, "by_language": {}, "by_kind": {}, "intervals": None}
         return {**report, **means, "unsearched": unsearched, "recall_curves": None}
     found = [
         (row["relevant"], replace(answers[row["id"]], ranking=row["ranking"])) for row in report["queries"]

@@ -18,10 +18,10 @@ def run(
     number: int,
     ticket: str,
     title: str,
-    version_id: int | None = None,
-    source_id: int | None = None,
+    version_id: int = 0,
+    source_id: int = 0,
 ) -> None:
-    """`title` is for the pages that list the job."""
+    """It is given a version to search with, or a run to rescore. `title` is for the pages that list the job."""
     release = Release.objects.get(set__slug=slug, number=number)
     if release.runs.filter(ticket=ticket).exists():
         return

@@ -9,7 +9,7 @@ from math import isnan
 from core import limits
 from core.errors import Refused
 from core.translation import gettext as _
-from evaluation import trec_lines as lines
+from evaluation.files import trec_lines as lines
 from evaluation.files.trec_lines import BadLine, quoted
 
 # A run's line, as what precedes the document and what follows the score.

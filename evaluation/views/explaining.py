@@ -41,7 +41,7 @@ def _side(run: Run, signed: Mapping[str, Any]) -> dict[str, Any]:
 
     def miss(code: str, cause: str) -> dict[str, Any]:
         missed = document(code)
-        found = missed["fragment"] or (top and document(top[0])["fragment"])
+        found = missed["fragment"] or (document(top[0])["fragment"] if top else None)
         return {
             **missed,
             "cause": presenting.CAUSES[cause],

@@ -30,7 +30,8 @@ def run(request: Request, slug: str, number: int, pk: int) -> HttpResponse:
     if done := submit(request, form, send):
         return done
     context = {**context_of(release), **presenting.run(shown), "form": form}
-    family = Run.objects.filter(origin=shown.origin_id or pk) | Run.objects.filter(pk=shown.origin_id)
+    first = shown.origin_id or pk
+    family = Run.objects.filter(origin=first) | Run.objects.filter(pk=first)
     page = Paginator(context["report"]["worst_first"], overviews.PAGE).get_page(request.GET.get("page"))
     context |= {
         "page": page,
