@@ -34,7 +34,7 @@ def browser():
 
 @pytest.fixture
 def sit(browser, site, store):
-    """`sit("owner")` opens a browser of its own and logs in. A script error or CSP violation fails the test."""
+    """`sit("owner")` logs in, in a browser of its own. A script error or CSP violation fails it."""
     seats = []
 
     def sit(username=None, *, beside=None, **options):
