@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def describe_existing(apps, schema_editor):
+def describe_existing(apps: Any, schema_editor: Any) -> None:
     for index in apps.get_model("search", "VectorIndex").objects.filter(is_live=True):
         if (
             embedding := apps.get_model("search", "Embedding")

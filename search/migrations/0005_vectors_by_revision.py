@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def date_current_indexes(apps, schema_editor):
+def date_current_indexes(apps: Any, schema_editor: Any) -> None:
     """One that is behind cannot tell what it lacks, and so is built anew."""
     if corpus := apps.get_model("search", "Corpus").objects.first():
         indexes = apps.get_model("search", "VectorIndex").objects
