@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -43,9 +44,9 @@ class Acts:
         key, kind, language = min(found[max(found)])
         bearers = self._names().filter(key=key, kind=kind, language=language).values("document")
         # An act's successor may be held in one language only, so it is found through their other names.
-        in_full = self._names().filter(kind=Kind.FULL)
-        namesakes = in_full.filter(key__in=in_full.filter(document__in=bearers).values("key"))
-        acts = self._allowed().filter(pk__in=bearers.union(namesakes.values("document")))
+        others = _full_names(bearers.order_by("document")[:MAX_CANDIDATES])
+        namesakes = self._names().filter(key__in=others, kind=Kind.FULL).values("document")
+        acts = self._allowed().filter(pk__in=bearers.union(namesakes, all=True))
         if cited.number or cited.adopted:  # Thousands of amending acts share a title.
             acts = narrowed if (narrowed := acts.filter(self._requisites(cited))).exists() else acts
         return list(acts.order_by("pk")[:MAX_CANDIDATES]), wanted[key, kind]
@@ -103,6 +104,12 @@ class Acts:
 
     def _allowed(self) -> QuerySet[Document]:
         return Document.objects.filter(**self.question.filters.lookups())
+
+
+def _full_names(acts: QuerySet[ActName, Any]) -> set[int]:
+    latest = Edition.objects.filter(document__in=acts, is_latest=True)
+    titles = set(latest.values_list("title", "document__type", "language"))
+    return {key for title in titles for key, kind in names.of_title(*title) if kind is Kind.FULL}
 
 
 @prepared

@@ -7,28 +7,27 @@ A new index is made under a random name and then its row is marked live, so nobo
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import closing
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from core import audit, jobs
-from search import bulk, engines, indexing, parallel, requisites
+from search import engines, indexing, name_table, parallel, requisites
 from search.analysis import ANALYSER_VERSION
 from search.engines.base import MAX_REPLACED, Entry
 from search.entries import Analyser, Batch, Head
 from search.errors import SearchFailed
 from search.locking import corpus_lock
-from search.models import ActName, Corpus, Document, Edition, Fragment, LexicalIndex
+from search.models import Corpus, Document, Edition, Fragment, LexicalIndex
 from search.vocabulary import Tally, pack
 
 SMALL = 2500  # fragments that take a second or two: they need no update and no other processes
 MAX_CHANGED = 0.2  # of a fresh index's fragments. Replaced text stays in its updates' statistics.
 # Updates, one upon another. Each adds a shard or a segment, and tantivy would stop to merge eight.
 MAX_DEPTH = 6
-BATCH = 500  # fragments that are analysed at a time
-ACTS = 100  # whose names are written in one transaction
+BATCH = 1000  # fragments that are analysed at a time
 
 _HEAD = ("document", "language", "title", *(f"document__{name}" for name in Head._fields[3:]))
 
@@ -53,7 +52,8 @@ def build(progress: jobs.Progress, *, force: bool) -> None:
             languages=[],
             fragments=corpus.fragments,
         )
-        _fill(index, parent, progress)
+        with closing(name_table.Waiting()) as names:
+            _fill(index, parent, names, progress)
         _publish(indexing.check(index))
         _drop_unused()
 
@@ -82,7 +82,9 @@ def _count(acts: QuerySet[Document]) -> int:
     return Fragment.objects.filter(edition__document__in=acts, edition__is_latest=True).count()
 
 
-def _fill(index: LexicalIndex, parent: LexicalIndex | None, progress: jobs.Progress) -> None:
+def _fill(
+    index: LexicalIndex, parent: LexicalIndex | None, names: name_table.Waiting, progress: jobs.Progress
+) -> None:
     acts = _changed(parent) if parent else Document.objects.all()
     total = _count(acts) if parent else index.fragments
     words: dict[str, Tally] = defaultdict(Tally)
@@ -93,7 +95,7 @@ def _fill(index: LexicalIndex, parent: LexicalIndex | None, progress: jobs.Progr
             yield from analysed.entries
             for language, tally in analysed.words.items():
                 words[language].add(tally)
-            _store_names(index, analysed.names)
+            names.add(analysed.names)
             done += len(analysed.entries)
             progress(done, total)
 
@@ -102,6 +104,7 @@ def _fill(index: LexicalIndex, parent: LexicalIndex | None, progress: jobs.Progr
         engines.configured().update(index.name, parent.name, replaced, entries())
     else:
         engines.configured().build(index.name, entries())
+    names.store(index, acts)
     index.languages = sorted({*words, *(parent.languages if parent else ())})
     index.vocabulary = pack(words, onto=bytes(parent.vocabulary) if parent and parent.base_id else b"")
     index.requisites = requisites.among(acts, parent.requisites if parent else {})
@@ -109,22 +112,19 @@ def _fill(index: LexicalIndex, parent: LexicalIndex | None, progress: jobs.Progr
 
 
 def _batches(acts: QuerySet[Document]) -> Iterator[Batch]:
-    """A few whole acts at a time. No query is ordered, which might make its planner walk a whole table."""
+    """A few whole editions at a time. No query is ordered, lest its planner walk a whole table."""
     for page in indexing.pages(acts):
         latest = Edition.objects.filter(document__in=[pk for (pk,) in page], is_latest=True)
         heads = {pk: Head(*head) for pk, *head in latest.values_list("pk", *_HEAD)}
         sized = Fragment.objects.filter(edition__in=heads).values_list("edition").annotate(Count("position"))
-        by_act = defaultdict(list)
-        for edition, size in sized.order_by():
-            by_act[heads[edition].document_id].append((edition, size))
-        taken: dict[int, int] = {}
-        for _act, editions in sorted(by_act.items()):
-            taken.update(editions)
-            if sum(taken.values()) >= BATCH:
-                yield _read({edition: heads[edition] for edition in taken})
-                taken = {}
+        taken, fragments = {}, 0
+        for edition, size in sorted(sized.order_by()):
+            taken[edition], fragments = heads[edition], fragments + size
+            if fragments >= BATCH:
+                yield _read(taken)
+                taken, fragments = {}, 0
         if taken:
-            yield _read({edition: heads[edition] for edition in taken})
+            yield _read(taken)
 
 
 def _read(heads: dict[int, Head]) -> Batch:
@@ -133,17 +133,6 @@ def _read(heads: dict[int, Head]) -> Batch:
     for row in rows.values_list("edition", "pk", "article", "section", "heading", "text"):
         parts[row[0]].append(row[1:])
     return [(head, sorted(parts[edition])) for edition, head in heads.items()]
-
-
-def _store_names(index: LexicalIndex, names: dict[int, set[tuple[int, int, str]]]) -> None:
-    """An update replaces its base's. Like the requisites that they come from, they change act by act."""
-    remaining = iter(names)
-    while acts := list(islice(remaining, ACTS)):
-        rows = [(index.origin, act, *name) for act in acts for name in names[act]]
-        with transaction.atomic():
-            if index.base_id:
-                ActName.objects.filter(index=index.origin, document__in=acts).delete()
-            bulk.insert(ActName, ("index_id", "document_id", "key", "kind", "language"), rows)
 
 
 @transaction.atomic
@@ -162,7 +151,5 @@ def _drop_unused() -> None:
     unused = LexicalIndex.objects.filter(engine=engine).exclude(name__in=used).defer("vocabulary")
     for index in list(unused.order_by("-depth")):
         engines.configured().drop(index.name, sparing=used)
-        for page in [] if index.base_id else indexing.pages(ActName.objects.filter(index=index)):
-            with transaction.atomic():
-                ActName.objects.filter(pk__in=[pk for (pk,) in page]).delete()
+        name_table.drop(index)
         index.delete()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from core import jobs
@@ -58,8 +58,10 @@ def store(actor: User | None, source: Source, summary: Summary, progress: jobs.P
     """Store all of a source or none of it, and add it to the summary. It is not searchable until `index`."""
     require_engineer(actor)
     half = STEPS // 2
+    # A job writes its progress to the database, so it is not told the same again for every line.
+    report = lru_cache(maxsize=1)(lambda done: progress(done, STEPS))
     with corpus_lock(), closing(Stage()) as stage:
-        stage.load(source, lambda share: progress(int(half * share), STEPS))
+        stage.load(source, lambda share: report(int(half * share)))
         summary.records += stage.records
         summary.unknown_fields = sorted({*summary.unknown_fields, *stage.unknown_fields})
         stored = 0

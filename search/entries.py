@@ -26,13 +26,14 @@ class Head(NamedTuple):
 
 
 Part = tuple[int, str, str, str, str]  # a fragment's id, article, section, heading and text
+Name = tuple[int, int, str, int]  # its key, kind and language, and the act's id
 Batch = Sequence[tuple[Head, Sequence[Part]]]
 
 
 @dataclass
 class Analysed:
     entries: list[Entry] = field(default_factory=list)
-    names: dict[int, set[tuple[int, int, str]]] = field(default_factory=dict)  # by act: key, kind, language
+    names: list[Name] = field(default_factory=list)
     words: dict[str, Tally] = field(default_factory=dict)  # by language
 
 
@@ -48,8 +49,7 @@ class Analyser:
             done.entries += self._entries(head, parts)
             keys = names.of_title(head.title, head.type, head.language)
             keys |= names.of_requisites(head.number, head.adopted)
-            named = done.names.setdefault(head.document_id, set())
-            named.update((key, int(kind), head.language) for key, kind in keys)
+            done.names += [(key, int(kind), head.language, head.document_id) for key, kind in keys]
         done.words = {language: collector.take() for language, collector in self._collectors.items()}
         return done
 

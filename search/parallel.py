@@ -11,7 +11,8 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
-Task, Result = TypeVar("Task"), TypeVar("Result")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 PROCESSES = 2  # One reader of the database and one writer of the index keep up with no more.
 AHEAD = 2 * PROCESSES  # tasks under way, which bounds memory

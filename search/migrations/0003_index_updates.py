@@ -30,6 +30,11 @@ class Migration(migrations.Migration):
                 db_constraint=False,
             ),
         ),
+        migrations.AlterField(
+            "actname",
+            "document",
+            models.ForeignKey("search.Document", models.CASCADE, related_name="+", db_index=False),
+        ),
         migrations.AddIndex(
             "actname",
             models.Index(fields=["key", "index", "kind", "language", "document"], name="act_name_by_key"),

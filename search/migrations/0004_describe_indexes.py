@@ -2,13 +2,14 @@
 
 import json
 import zlib
+from typing import Any
 
 from django.db import migrations
 
 LISTED = ("type", "authority", "status")
 
 
-def describe_existing(apps, schema_editor):
+def describe_existing(apps: Any, schema_editor: Any) -> None:
     """An index that is behind the corpus gets no revision, and so is built anew."""
     corpora, indexes = (apps.get_model("search", name).objects for name in ("Corpus", "LexicalIndex"))
     searched = apps.get_model("search", "Fragment").objects.filter(edition__is_latest=True)

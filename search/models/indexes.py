@@ -63,7 +63,7 @@ class ActName(models.Model):
     index = models.ForeignKey(
         LexicalIndex, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
     )
-    document = models.ForeignKey("search.Document", models.CASCADE, related_name="+")
+    document = models.ForeignKey("search.Document", models.CASCADE, related_name="+", db_index=False)
     key = models.BigIntegerField()
     kind = models.PositiveSmallIntegerField()
     language = models.CharField(max_length=3)

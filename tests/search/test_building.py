@@ -68,7 +68,7 @@ def test_an_update_has_a_fingerprint_of_its_own_and_a_fresh_index_its_corpus_s()
     assert (indexing.state(), scored()) == (first, scores)
 
 
-@pytest.mark.parametrize("last_step", ["_store_names", "_publish"])
+@pytest.mark.parametrize("last_step", ["search.name_table.Waiting.store", "search.building._publish"])
 def test_an_update_that_is_killed_changes_no_score_and_the_next_import_mends_it(
     tmp_path, monkeypatch, last_step
 ):
@@ -79,7 +79,7 @@ def test_an_update_that_is_killed_changes_no_score_and_the_next_import_mends_it(
     before = scored()
     store_only(tmp_path, [act("3", "Пасека.")])
     with monkeypatch.context() as patched:
-        patched.setattr(building, last_step, killed)
+        patched.setattr(last_step, killed)
         with pytest.raises(KeyboardInterrupt):
             building.build(lambda done, total: None, force=False)
     assert (scored(), indexing.state().complete) == (before, False)

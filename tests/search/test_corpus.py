@@ -177,6 +177,13 @@ def test_a_file_that_is_no_corpus_is_not_listed_line_by_line_to_its_end(tmp_path
     assert (len(listed), "was not read" in last) == (200, True)
 
 
+def test_progress_is_not_reported_for_every_line(tmp_path):
+    reports = []
+    path = write(tmp_path / "acts", [act("1", "Текст.")] * 500)
+    corpus.import_files(None, [path], lambda done, total: reports.append(done))
+    assert (len(reports), reports[-1]) == (len(set(reports)), corpus.STEPS)
+
+
 def test_an_interrupted_import_leaves_the_index_incomplete_until_it_is_run_again(tmp_path):
     path = write(tmp_path / "acts", [act(f"d{n}", "Текст.") for n in range(BATCH_DOCUMENTS + 1)])
 
