@@ -13,6 +13,7 @@ from search import kyrgyz
 # Raise this whenever any text would get other tokens. Indexes and systems record the version they need.
 ANALYSER_VERSION = 2
 MAX_TOKEN_LENGTH = 60
+CACHED_WORDS = 60_000
 
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufe00-\ufe0f\ufeff"
 _ACCENTS = "\u0300-\u036f"
@@ -66,7 +67,7 @@ def words(text: str) -> list[str]:
     return [word for written in _WORD.findall(text) for word in _plain_words(written)]
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def stem(word: str, language: str) -> str:
     return _STEMMERS.get(language, str)(word)
 
@@ -86,14 +87,14 @@ def spans(text: str, language: str) -> list[tuple[int, int, str]]:
     ]
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def _plain_words(written: str) -> tuple[str, ...]:
     if _CYRILLIC.fullmatch(written):  # as nearly all are
         return (fold(written)[:MAX_TOKEN_LENGTH],)
     return tuple(word[:MAX_TOKEN_LENGTH] for word in _PLAIN_WORD.findall(normalise(written)))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def _word_tokens(written: str, language: str) -> tuple[str, ...]:
     return tuple(stem(word, language) for word in _plain_words(written) if not is_stop_word(word, language))
 

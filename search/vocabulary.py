@@ -20,14 +20,15 @@ from rapidfuzz.distance import OSA
 from search.analysis import close_numbers, is_stop_word, stem, words
 
 MAX_STEMS = 150_000  # of a language, the commonest; this bounds memory and the cost of a correction
-MAX_PIECES = 250_000
+MAX_PIECES = 200_000
 ONE_TYPO, TWO_TYPOS = 5, 9  # letters that a stem needs to be allowed them
 
 
 @dataclass
 class Tally:
-    """The tokens of some texts in one language."""
+    """The stems of some texts in one language."""
 
+    total: int = 0  # with the numbers, which are too many to keep
     counts: Counter[str] = field(default_factory=Counter)
     forms: dict[str, str] = field(default_factory=dict)  # the shortest of each stem, for people to read
 
@@ -37,6 +38,7 @@ class Tally:
             self.forms[token] = form
 
     def add(self, other: "Tally") -> None:
+        self.total += other.total
         self.counts.update(other.counts)
         for token, form in other.forms.items():
             self.note(token, form)
@@ -59,7 +61,10 @@ class Collector(dict[str, tuple[str, ...]]):
         if len(self) > MAX_PIECES:
             self.clear()
         taken, self._tally = self._tally, Tally()
-        return taken
+        counts = Counter({token: count for token, count in taken.counts.items() if token.isalpha()})
+        return Tally(
+            taken.counts.total(), counts, {t: form for t, form in taken.forms.items() if t in counts}
+        )
 
     def __missing__(self, piece: str) -> tuple[str, ...]:
         telling = [word for word in words(piece) if not is_stop_word(word, self.language)]
@@ -72,12 +77,12 @@ class Collector(dict[str, tuple[str, ...]]):
 def pack(tallies: Mapping[str, Tally], onto: bytes = b"") -> bytes:
     languages = _unpack([onto])
     for language, tally in tallies.items():
-        common = sorted((-count, token) for token, count in tally.counts.items() if token.isalpha())
+        common = sorted((-count, token) for token, count in tally.counts.items())
         shelves = defaultdict(list)
         for count, token in common[:MAX_STEMS]:
             shelves[_label(token[0], len(token))].append(f"{token} {tally.forms[token]} {-count} ")
         texts = {label: "".join(rows) for label, rows in shelves.items()}
-        _extend(languages, language, tally.counts.total(), texts)
+        _extend(languages, language, tally.total, texts)
     return zlib.compress(json.dumps(languages, ensure_ascii=False).encode(), 1)
 
 
