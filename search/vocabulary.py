@@ -20,7 +20,7 @@ from rapidfuzz.distance import OSA
 from search.analysis import close_numbers, is_stop_word, stem, words
 
 MAX_STEMS = 150_000  # of a language, the commonest; this bounds memory and the cost of a correction
-MAX_PIECES = 200_000
+MAX_PIECES = 150_000  # that a collector remembers
 ONE_TYPO, TWO_TYPOS = 5, 9  # letters that a stem needs to be allowed them
 
 
