@@ -57,7 +57,8 @@ def _holds_other_data() -> bool:
         sample = {json.loads(line)["document_code"] for line in ACTS.read_bytes().splitlines()}
         return Document.objects.exclude(code__in=sample).exists()
     records = [events, User.objects.all(), Document.objects.all(), RelevanceSet.objects.all()]
-    strange = tables - {"django_migrations", *connection.introspection.django_table_names()}
+    cache = settings.CACHES["default"]["LOCATION"]
+    strange = tables - {"django_migrations", cache, *connection.introspection.django_table_names()}
     return bool(strange) or any(rows.model._meta.db_table in tables and rows.exists() for rows in records)
 
 

@@ -27,7 +27,10 @@ def test_an_untouched_store_verifies(release, capsys):
         ([f"UPDATE {FILES} SET content = {OTHER_BYTES} WHERE name = 'qrels.txt'"], "qrels.txt differs"),
         ([f"UPDATE {FILES} SET name = 'more' WHERE name = 'qrels.txt'"], "more differs.*\n.*qrels.txt"),
         (
-            [f"DELETE FROM {table}" for table in (FILES, "evaluation_run", "annotation_release")],
+            [
+                f"DELETE FROM {table}"
+                for table in (FILES, "evaluation_trace", "evaluation_run", "annotation_release")
+            ],
             "release:1 was frozen and is gone",
         ),
     ],
