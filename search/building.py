@@ -7,9 +7,9 @@ A new index is made under a random name and then its row is marked live, so nobo
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
@@ -52,9 +52,14 @@ def build(progress: jobs.Progress, *, force: bool) -> None:
             languages=[],
             fragments=corpus.fragments,
         )
-        with closing(name_table.Waiting()) as names:
-            _fill(index, parent, names, progress)
-        _publish(indexing.check(index))
+        try:
+            with closing(name_table.Waiting()) as names:
+                _fill(index, parent, names, progress)
+            _publish(indexing.check(index))
+        except SearchFailed:
+            with suppress(SearchFailed, DatabaseError):  # Half an index may be what fills the disk.
+                _drop_unused()
+            raise
         _drop_unused()
 
 

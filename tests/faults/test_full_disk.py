@@ -101,6 +101,7 @@ def test_an_index_that_meets_a_full_disk_is_never_searched_and_is_built_later(ri
     settle()
     job.refresh_from_db()
     assert (job.state, bool(re.search("No space|too large", job.error))) == ("failed", True)
+    assert len(list((disk.folder / "index").iterdir())) == 1  # The half is gone.
 
     with jobs.inline():
         jobs.retry(None, job)
