@@ -16,7 +16,10 @@ ANSWERS = ["101", "102", "103", "a.pdf"]
 
 
 def faults(page, name):
-    violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    """To preload an imported stylesheet, axe would make an inline one, which the pages' policy forbids."""
+    violations = (
+        Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    )
     return [
         f"{name}: {violation['id']} at {node['target']}"
         for violation in violations
