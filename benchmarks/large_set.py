@@ -157,7 +157,7 @@ def _judge(queries: list[Query], draw: random.Random, fragments: dict[str, int])
     pools = [
         [Candidate(query=query, code=c, shuffle=digest(c)[:16], fragment_id=fragments[c]) for c in chosen]
         for query in queries
-        for chosen in [draw.sample(codes, min(POOL, len(codes)))]
+        for chosen in [draw.sample(codes, min(POOL, len(codes) // 2))]
     ]
     Candidate.objects.bulk_create([candidate for pool in pools for candidate in pool])
     judgments = [

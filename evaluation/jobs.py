@@ -21,7 +21,7 @@ def run(
     version_id: int = 0,
     source_id: int = 0,
 ) -> None:
-    """It is given a version to search with, or a run to rescore. `title` is for the pages that list the job."""
+    """Given a version to search with, or a run to rescore. `title` is for the pages that list the job."""
     release = Release.objects.get(set__slug=slug, number=number)
     if release.runs.filter(ticket=ticket).exists():
         return

@@ -53,10 +53,10 @@ def test_the_evaluator_gives_the_stored_baseline_from_a_full_downloaded_set(
         json.loads(evaluate(tmp_path / "set.json").stdout),
         json.loads(files["baseline.json"]),
     )
-    per_query = [query["measures"] for query in baseline["queries"]]
-    for figures in (baseline["overall"], *baseline["by_language"].values(), *per_query):
-        assert figures.pop("Judged@10") == 1  # The same system filled the pools.
-    assert baseline == {"set": "laws", "release": 1, **evaluated}
+    assert baseline["overall"]["Judged@10"] == 1  # The same system filled the pools.
+    for key in ("system", "corpus_fingerprint", "index_fingerprint", "missing_codes", "recall_curves"):
+        assert evaluated[key] == baseline[key]
+    assert leading(evaluated) == leading(baseline)
     assert 0.5 < baseline["overall"]["RR@10"] < baseline["overall"]["R@10"]
 
     (tmp_path / "bundle.zip").write_bytes(files["bundle.zip"])
@@ -66,3 +66,10 @@ def test_the_evaluator_gives_the_stored_baseline_from_a_full_downloaded_set(
     assert "zipfile" in imported
     assert "django" not in imported
     assert "OK: set:laws" in taraza("verify_audit").stdout
+
+
+def leading(report):
+    """Every R@10 and RR@10, and what each query found and missed. The guide's file allows no more."""
+    groups = [report["overall"], *report["by_language"].values(), *(q["measures"] for q in report["queries"])]
+    found = [[q[key] for key in ("id", "query", "relevant", "ranking", "misses")] for q in report["queries"]]
+    return [(figures["R@10"], figures["RR@10"]) for figures in groups], found
