@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from annotation.models import Slot
+from tests.store import settle
 from tests.team import PASSWORD
 
 
@@ -39,6 +40,7 @@ def test_an_uploaded_corpus_shows_its_progress_and_becomes_searchable(people, si
     seat.page.get_by_label("Add or update acts").set_input_files(shared_data / "acts" / "acts.jsonl.gz")
     seat.page.get_by_role("button", name="Upload").click()
     expect(seat.page.locator(".job progress").first).to_be_visible()
+    settle(timeout=600)  # Indexing gives way to whatever else the machine is doing.
     seat.sees("The index is complete").sees("23 acts")
     seat.page.goto("/search/")
     seat.type("[name=text]", "брачный договор").enter().sees("Семейный кодекс")

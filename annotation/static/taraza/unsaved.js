@@ -19,5 +19,5 @@ addEventListener("submit", (event) => {
   event.preventDefault();
   point(waiting);
   link.focus();
-});
+}, true); // Early, so that page.js does not take a form that was held back for one that was sent.
 update();
