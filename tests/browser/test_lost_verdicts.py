@@ -13,6 +13,8 @@ from core.views import errors
 from tests.browser.bench import VERDICTS, Cut, Line, Slow, codes, given, locked, open_bench, shows
 from tests.team import fresh
 
+pytestmark = pytest.mark.embedded_only  # These try the scripts; the whole loop runs in both modes.
+
 
 @pytest.fixture
 def query(team):

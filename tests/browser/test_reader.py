@@ -11,6 +11,8 @@ from search.models import Edition
 from tests.browser.bench import Cut, Slow, given, locked, open_bench
 from tests.search.corpora import load
 
+pytestmark = pytest.mark.embedded_only  # These try the scripts; the whole loop runs in both modes.
+
 TAX_CODE = "112340"
 PARTS = "**/editions/**"
 

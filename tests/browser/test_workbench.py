@@ -11,6 +11,8 @@ from tests.browser.bench import Cut, codes, given, locked, open_bench, shows
 from tests.search.corpora import act, load
 from tests.team import fresh
 
+pytestmark = pytest.mark.embedded_only  # These try the scripts; the whole loop runs in both modes.
+
 CARDS = re.compile(r"/candidates/\d+/$")
 
 

@@ -25,9 +25,9 @@ def test_raw_sql_cannot_change_delete_or_replace_a_run(team):
             f"INSERT OR REPLACE INTO evaluation_run ({COLUMNS}) SELECT {COLUMNS} FROM evaluation_run"
         )
     else:
-        statements.append("TRUNCATE evaluation_run")
+        statements.append("TRUNCATE evaluation_run CASCADE")
     for statement in statements:
-        with pytest.raises(IntegrityError), connection.cursor() as cursor:
+        with pytest.raises(IntegrityError, match="never changed|only one"), connection.cursor() as cursor:
             cursor.execute(statement)
     assert baselines.of(release) == before
 

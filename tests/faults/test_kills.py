@@ -88,7 +88,7 @@ def test_an_upload_outlives_the_web_that_took_it_and_the_worker_that_began_it(ri
     assert engineer.post("/corpus/upload/", files={"file": ("acts.jsonl", file)}).status_code == 302
     engineer.web.kill()
     end_leases()  # The message may have died with the server.
-    kill_a_worker_after(rig, 'INSERT INTO "search_fragment"')
+    kill_a_worker_after(rig, 'INSERT INTO "search_edition"')
     assert found("пасека") == []
 
     recover(rig, Job.objects.get(kind="import"))
