@@ -27,7 +27,7 @@ def test_raw_sql_cannot_change_delete_or_replace_a_run(team):
     else:
         statements.append("TRUNCATE evaluation_run CASCADE")
     for statement in statements:
-        with pytest.raises(IntegrityError, match="never changed|only one"), connection.cursor() as cursor:
+        with pytest.raises(IntegrityError, match=r"never changed|only one"), connection.cursor() as cursor:
             cursor.execute(statement)
     assert baselines.of(release) == before
 
