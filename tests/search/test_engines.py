@@ -105,9 +105,8 @@ def test_an_update_replaces_documents_and_leaves_its_parent_as_it_was():
     assert matches(base, ["x"]) == before
 
 
+@pytest.mark.embedded_only  # OpenSearch skips what cannot matter by itself.
 def test_only_a_search_that_need_not_be_exact_leaves_out_common_terms(monkeypatch):
-    if engines.configured_name() != "tantivy":
-        pytest.skip("OpenSearch skips what cannot matter by itself")
     monkeypatch.setattr("search.engines.tantivy.LARGE", 0)
     name = build(("rare", "a b c d x"), *[(f"d{n}", "a b c d") for n in range(9)])
     whole, pruned = (matches(name, list("abcdx"), exact=exact) for exact in (True, False))
