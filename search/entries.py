@@ -60,7 +60,7 @@ class Analyser:
         marks = facets(head.type, head.authority, head.status)
         repealed = statuses.in_force(head.status) is False
         return [
-            Entry(
+            Entry.of(
                 pk,
                 head.code,
                 article_id(head.code, article),

@@ -13,19 +13,21 @@ from search.vocabulary import Collector
 PREFIX = 4  # letters of a stem that related words share: уволить and увольнение
 GRAM = 4
 
+Tokens = dict[str, list[str]]  # by field
 
-def of_fragment(collector: Collector, article: str, section: str, heading: str, text: str) -> dict[str, str]:
+
+def of_fragment(collector: Collector, article: str, section: str, heading: str, text: str) -> Tokens:
     whole, language = f"{heading} {text}", collector.language
     stems = collector.tokens(whole)
-    return _joined(
-        section=collector.tokens(section) if section else (),
-        heading=collector.tokens(heading),
-        grams=grams(word for word in words(heading) if not is_stop_word(word, language)),
-        text=stems,
-        prefixes=prefixes(stems),
-        pairs=pairs(stems),
-        exact=exact.tokens(whole) + ([article_token(article)] if article else []),
-    )
+    return {
+        "section": collector.tokens(section) if section else [],
+        "heading": collector.tokens(heading),
+        "grams": grams(word for word in words(heading) if not is_stop_word(word, language)),
+        "text": stems,
+        "prefixes": prefixes(stems),
+        "pairs": pairs(stems),
+        "exact": exact.tokens(whole) + ([article_token(article)] if article else []),
+    }
 
 
 def of_edition(
@@ -36,24 +38,20 @@ def of_edition(
     adopted: date | None,
     authority: str,
     status: str,
-) -> dict[str, str]:
+) -> Tokens:
     force = statuses.in_force(status)
     described = _described(f"{type} {authority} {status if force is None else ''}", collector.language)
     requisites = [*described, *exact.tokens(title)]
     requisites += [exact.number_token(number)] if number else []
     requisites += [adopted.isoformat(), str(adopted.year)] if adopted else []
     requisites += [] if force is None else [force_token(force)]
-    return _joined(title=collector.tokens(title), requisites=requisites)
+    return {"title": collector.tokens(title), "requisites": requisites}
 
 
 @lru_cache(maxsize=5000)
 def _described(requisites: str, language: str) -> Sequence[str]:
     """Requisites are written in Russian whatever the edition's language."""
     return list(dict.fromkeys(tokens(requisites, "ru") + tokens(requisites, language)))
-
-
-def _joined(**fields: Iterable[str]) -> dict[str, str]:
-    return {name: " ".join(held) for name, held in fields.items()}
 
 
 def prefixes(stems: Iterable[str]) -> list[str]:

@@ -14,8 +14,10 @@ from typing import Any, TypeVar
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-PROCESSES = 2  # One reader of the database and one writer of the index keep up with no more.
-AHEAD = 2 * PROCESSES  # tasks under way, which bounds memory
+# One reader of the database and one writer of the index keep up with no more than two. Those need a core too:
+# on two cores a second process is no quicker, and doubles the caches.
+PROCESSES = 2 if (os.cpu_count() or 1) > 2 else 1
+AHEAD = 4  # tasks under way, which bounds memory
 NICENESS = 5
 
 _adopted: list[Callable[[Any], Any]] = []

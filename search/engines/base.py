@@ -7,6 +7,8 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple, Protocol
 
+import orjson
+
 from search.ranking import Filters, Match, Unit
 
 FIELDS = ("title", "requisites", "section", "heading", "grams", "text", "prefixes", "pairs", "exact")
@@ -16,22 +18,29 @@ MAX_REPLACED = 5000  # documents in an index's updates; OpenSearch leaves them o
 
 
 class Entry(NamedTuple):
-    """One fragment, with the ids under which it is a result."""
+    """One fragment, as the JSON that both engines read, which is also cheap to pass between processes."""
 
     fragment_id: int
-    document: str
-    article: str
-    tokens: Mapping[str, str]  # by field, with spaces between them
-    facets: Sequence[str] = ()
-    adopted: date | None = None
-    repealed: bool = False
+    json: bytes
 
-    def source(self) -> dict[str, object]:
+    @classmethod
+    def of(
+        cls,
+        fragment_id: int,
+        document: str,
+        article: str,
+        tokens: Mapping[str, Iterable[str]],
+        facets: Sequence[str] = (),
+        adopted: date | None = None,
+        repealed: bool = False,
+    ) -> "Entry":
+        """`document` and `article` are the ids under which it is a result; `tokens` go by field."""
         # Only tantivy counts empty fields in the mean length, so none is left empty. No token is "_".
-        fields = {name: self.tokens.get(name) or "_" for name in FIELDS}
-        ids = {"fragment": self.fragment_id, "document": self.document, "article": self.article}
-        adopted = self.adopted.toordinal() if self.adopted else 0
-        return {**ids, **fields, "facets": [*self.facets], "adopted": adopted, "repealed": int(self.repealed)}
+        fields = {name: " ".join(tokens.get(name, ())) or "_" for name in FIELDS}
+        ids = {"fragment": fragment_id, "document": document, "article": article}
+        day = adopted.toordinal() if adopted else 0
+        filters = {"facets": facets, "adopted": day, "repealed": int(repealed)}
+        return cls(fragment_id, orjson.dumps(ids | fields | filters))
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ class OpenSearchEngine:
         }
         # A batch whose reply was lost is sent again. It must not overwrite: deleted copies shift scores.
         actions = (
-            {"_op_type": "create", "_index": name, "_id": e.fragment_id, "_source": e.source()}
+            {"_op_type": "create", "_index": name, "_id": e.fragment_id, "_source": e.json.decode()}
             for e in entries
         )
         with self._client() as client:

@@ -12,7 +12,7 @@ from math import isclose, log
 from pathlib import Path
 
 from django.utils.translation import gettext as _
-from tantivy import Document, FieldType, Index, IndexWriter, Occur, Query, Schema, SchemaBuilder, Searcher
+from tantivy import FieldType, Index, IndexWriter, Occur, Query, Schema, SchemaBuilder, Searcher
 
 from search import parallel
 from search.engines import collapsing
@@ -50,7 +50,7 @@ class TantivyEngine:
             index = Index(schema.build(), str(self.folder / name))
             with ThreadPoolExecutor(1, initializer=parallel.give_way) as thread:  # The writer's inherit it.
                 writer = thread.submit(index.writer, WRITER_MEMORY, num_threads=1).result()
-            _write(writer, index.schema, entries)
+            _write(writer, entries)
 
     def update(self, name: str, parent: str, replaced: Collection[str], entries: Iterable[Entry]) -> None:
         with _failures():
@@ -60,7 +60,7 @@ class TantivyEngine:
             writer = index.writer(WRITER_MEMORY, num_threads=1)
             for code in replaced:
                 writer.delete_documents_by_term("document", code)
-            _write(writer, index.schema, entries)
+            _write(writer, entries)
 
     def count(self, name: str) -> int:
         return self._index(name).searcher().num_docs
@@ -91,9 +91,9 @@ def _share(source: str, copy: str) -> None:
         shutil.copy(source, copy)
 
 
-def _write(writer: IndexWriter, schema: Schema, entries: Iterable[Entry]) -> None:
+def _write(writer: IndexWriter, entries: Iterable[Entry]) -> None:
     for entry in entries:
-        writer.add_document(Document.from_dict(entry.source(), schema))
+        writer.add_json(entry.json.decode())
     writer.commit()
     writer.wait_merging_threads()
 

@@ -16,11 +16,16 @@ pytestmark = pytest.mark.usefixtures("store")
 EVEN = {"heading": 1.0, "text": 1.0}
 
 
+def entry(pk, document, article, texts, *requisites, **named):
+    tokens = {field: text.split() for field, text in texts.items()}
+    return Entry.of(pk, document, article, tokens, *requisites, **named)
+
+
 def build(*fragments):
     """Each fragment is (document, text), or (document, text, heading)."""
     name = f"taraza-{uuid4().hex}"
     entries = (
-        Entry(pk, code, f"{code}#{pk}", {"title": "", "heading": "".join(heading), "text": text})
+        entry(pk, code, f"{code}#{pk}", {"title": "", "heading": "".join(heading), "text": text})
         for pk, (code, text, *heading) in enumerate(fragments, 1)
     )
     engines.configured().build(name, entries)
@@ -77,8 +82,8 @@ def test_a_document_s_bonus_is_added_as_it_is():
 
 def test_repealed_law_scores_less_before_the_cut_and_filters_change_no_score():
     name, laws = f"taraza-{uuid4().hex}", facets("Закон", "", "")
-    old = [Entry(n, f"old{n}", "", {"text": "x x"}, repealed=True) for n in range(100)]
-    new = Entry(100, "new", "", {"text": "x y"}, laws, date(2020, 1, 2))
+    old = [entry(n, f"old{n}", "", {"text": "x x"}, repealed=True) for n in range(100)]
+    new = entry(100, "new", "", {"text": "x y"}, laws, date(2020, 1, 2))
     engines.configured().build(name, [*old, new])
     assert ids(name, ["x"], k=1) == ["old99"]
     assert ids(name, ["x"], k=2, repealed=0.5) == ["new", "old99"]
@@ -93,9 +98,9 @@ def test_an_update_replaces_documents_and_leaves_its_parent_as_it_was():
     engine, base = engines.configured(), build(("a", "x"), ("a", "x y"), ("b", "x y z"))
     before, first, second = matches(base, ["x"]), f"{base}1", f"{base}2"
     engine.update(
-        first, base, ["a", "c"], [Entry(4, "a", "", {"text": "y"}), Entry(5, "c", "", {"text": "x"})]
+        first, base, ["a", "c"], [entry(4, "a", "", {"text": "y"}), entry(5, "c", "", {"text": "x"})]
     )
-    engine.update(second, first, ["c"], [Entry(6, "c", "", {"text": "z"})])
+    engine.update(second, first, ["c"], [entry(6, "c", "", {"text": "z"})])
     assert (matches(base, ["x"]), ids(first, ["x"])) == (before, ["c", "b"])
     engine.drop(first, sparing=[base, second])
     assert (engine.count(second), ids(second, ["x"]), ids(second, ["y"])) == (3, ["b"], ["a", "b"])
