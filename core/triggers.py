@@ -26,6 +26,7 @@ class Guard:
     event: Literal["INSERT", "UPDATE", "DELETE", "TRUNCATE"]
     message: str
     when: str = "TRUE"
+    only_on: Literal["", "sqlite", "postgresql"] = ""
 
 
 def undeletable(model: type[Model], message: str) -> list[Guard]:
@@ -37,8 +38,8 @@ def undeletable(model: type[Model], message: str) -> list[Guard]:
     same_key = " OR ".join(" AND ".join(f'"{c}" = NEW."{c}"' for c in key) for key in columns)
     return [
         Guard(model, "DELETE", message),
-        Guard(model, "TRUNCATE", message),
-        Guard(model, "INSERT", message, f"EXISTS (SELECT 1 FROM {meta.db_table} WHERE {same_key})"),
+        Guard(model, "TRUNCATE", message, only_on="postgresql"),
+        Guard(model, "INSERT", message, f"EXISTS (SELECT 1 FROM {meta.db_table} WHERE {same_key})", "sqlite"),
     ]
 
 
@@ -90,7 +91,8 @@ def after_migrate(**kwargs: Any) -> None:
 def _declared() -> Iterator[Guard]:
     for app in apps.get_app_configs():
         if module_has_submodule(app.module, "guards"):
-            yield from import_module(f"{app.name}.guards").GUARDS
+            guards = import_module(f"{app.name}.guards").GUARDS
+            yield from (guard for guard in guards if guard.only_on in ("", connection.vendor))
 
 
 def _statements(name: str, guard: Guard) -> Iterator[str]:
@@ -104,5 +106,5 @@ def _statements(name: str, guard: Guard) -> Iterator[str]:
         )
         each = "STATEMENT" if guard.event == "TRUNCATE" else "ROW"
         yield f"{trigger} FOR EACH {each} EXECUTE FUNCTION {name}()"
-    elif guard.event != "TRUNCATE":
+    else:
         yield f"{trigger} WHEN {guard.when} BEGIN SELECT RAISE(ABORT, {message}); END"
