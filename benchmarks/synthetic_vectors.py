@@ -6,7 +6,7 @@ real queries fall among them. Windows are cut by an estimate of where the tokens
 
 import numpy as np
 
-from search import indexing
+from search import bulk
 from search.models import Fragment
 from search.neural import embeddings, loading, windows
 from search.neural.embeddings import Passage
@@ -29,7 +29,7 @@ def fill() -> None:
     def noise(share: float, count: int) -> np.ndarray:
         return share**0.5 * draw.standard_normal((count, len(shape)), np.float32) @ shape
 
-    for rows in indexing.pages(searched, "edition__document", *embeddings.COLUMNS, size=5000):
+    for rows in bulk.pages(searched, "edition__document", *embeddings.COLUMNS, size=5000):
         acts_of = {Passage.of(*row[2:]): row[1] for row in rows}
         spans = {each: windows.spans(each.text, range(0, len(each.text), TOKEN), ROOM) for each in acts_of}
         acts, owners = np.unique(list(acts_of.values()), return_inverse=True)

@@ -14,7 +14,7 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from core import audit, jobs
-from search import engines, indexing, name_table, parallel, requisites
+from search import bulk, engines, indexing, name_table, parallel, requisites
 from search.analysis import ANALYSER_VERSION
 from search.engines.base import MAX_REPLACED, Entry
 from search.entries import Analyser, Batch, Head
@@ -118,7 +118,7 @@ def _fill(
 
 def _batches(acts: QuerySet[Document]) -> Iterator[Batch]:
     """A few whole editions at a time. No query is ordered, lest its planner walk a whole table."""
-    for page in indexing.pages(acts):
+    for page in bulk.pages(acts):
         latest = Edition.objects.filter(document__in=[pk for (pk,) in page], is_latest=True)
         heads = {pk: Head(*head) for pk, *head in latest.values_list("pk", *_HEAD)}
         sized = Fragment.objects.filter(edition__in=heads).values_list("edition").annotate(Count("position"))

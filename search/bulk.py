@@ -1,10 +1,20 @@
-"""Writing many plain rows. A model's instance costs several times what the database does to store its row."""
+"""Many plain rows at a time. A model's instance costs several times what the database does for its row."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import Model, QuerySet
+
+PAGE = 1000  # rows
+
+
+def pages(rows: QuerySet, *columns: str, size: int = PAGE) -> Iterator[list[tuple]]:
+    """The primary key comes first. An open SQLite cursor would pin a snapshot and make writes fail."""
+    last = 0
+    while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *columns)[:size]):
+        yield page
+        last = page[-1][0]
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

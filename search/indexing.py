@@ -1,11 +1,9 @@
 """The lexical index that is live, and whether it is in step with the corpus. `search.building` makes it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from core import audit, jobs
@@ -17,8 +15,6 @@ from search.errors import SearchFailed, unusable_index
 from search.models import Corpus, LexicalIndex
 from search.neural import upkeep
 from search.vocabulary import Vocabulary
-
-PAGE = 1000  # rows read at a time
 
 
 @dataclass(frozen=True)
@@ -76,11 +72,3 @@ def request_rebuild(actor: User | None) -> Job:
     job = jobs.enqueue(Job.Kind.INDEX, actor, force=True)
     upkeep.request(actor, force=True)
     return job
-
-
-def pages(rows: QuerySet, *columns: str, size: int = PAGE) -> Iterator[list[tuple]]:
-    """The primary key comes first. An open SQLite cursor would pin a snapshot and make writes fail."""
-    last = 0
-    while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *columns)[:size]):
-        yield page
-        last = page[-1][0]

@@ -6,11 +6,9 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import QuerySet
 
-from search import bulk, indexing
+from search import bulk
 from search.entries import Name
 from search.models import ActName, Document, LexicalIndex
-
-ROWS = 1000
 
 
 class Waiting:
@@ -31,14 +29,14 @@ class Waiting:
         held = ActName.objects.filter(document__in=acts, index=index.origin)
         outdated = list(held.values_list("pk", flat=True)) if index.base_id else []
         ordered = self._db.execute("SELECT *, ? FROM name ORDER BY key", [index.origin])
-        while rows := ordered.fetchmany(ROWS):
+        while rows := ordered.fetchmany(bulk.PAGE):
             with transaction.atomic():
                 bulk.insert(ActName, ("key", "kind", "language", "document_id", "index_id"), rows)
-        for start in range(0, len(outdated), ROWS):
-            ActName.objects.filter(pk__in=outdated[start : start + ROWS]).delete()
+        for start in range(0, len(outdated), bulk.PAGE):
+            ActName.objects.filter(pk__in=outdated[start : start + bulk.PAGE]).delete()
 
 
 def drop(index: LexicalIndex) -> None:
     if not index.base_id:
-        for page in indexing.pages(ActName.objects.filter(index=index), size=ROWS):
+        for page in bulk.pages(ActName.objects.filter(index=index)):
             ActName.objects.filter(pk__in=[pk for (pk,) in page]).delete()

@@ -15,9 +15,7 @@ class LexicalIndex(models.Model):
     engine = models.CharField(max_length=20)
     analyser = models.PositiveIntegerField()
     corpus_fingerprint = models.CharField(max_length=64)
-    revision = models.PositiveBigIntegerField(
-        null=True
-    )  # the corpus's; None if no update can tell what it lacks
+    revision = models.PositiveBigIntegerField(null=True)  # the corpus's; None allows no update
     # An update keeps the fresh index that it descends from, whose names and vocabulary it shares.
     base = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     depth = models.PositiveSmallIntegerField(default=0)  # updates since that one

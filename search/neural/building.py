@@ -15,7 +15,7 @@ from django.db.models import Q, QuerySet
 
 from core import audit, jobs
 from core.canonical import digest
-from search import indexing, statuses, systems
+from search import bulk, statuses, systems
 from search.errors import SearchFailed
 from search.locking import vectors_lock
 from search.models import Corpus, Document, Fragment, VectorIndex
@@ -80,7 +80,7 @@ def _update(model: str, progress: jobs.Progress, force: bool) -> bool:
         encoder=encoder.fingerprint,
         dimensions=encoder.dimensions,
     )
-    batches = ([pk for (pk,) in rows] for rows in indexing.pages(_searched(), size=PAGE))
+    batches = ([pk for (pk,) in rows] for rows in bulk.pages(_searched(), size=PAGE))
     index.windows = stores.configured().build(index, _pages(encoder, batches, progress, corpus.fragments))
     _publish(index, corpus)
     return True

@@ -17,6 +17,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from core import limits
 from core.jobs import Progress
 from search import records
 from search.jsonl import Line
@@ -26,7 +27,6 @@ OF_EDITION = ("title", *records.REQUISITES)  # Every fragment that gives one of 
 FIELDS = ("document_code", "language", "edition", "order", "heading", "text", "aliases", *OF_EDITION)
 PAGE = 500
 PAGE_OF_EDITIONS = 10  # A whole code is megabytes, and a reply has a limit.
-MAX_PROBLEMS = 100  # A wrong mapping faults every hit of millions.
 MIN_OVERLAP = 20  # characters; a shorter repeat is as likely to be chance
 _MILLISECONDS = 10**10  # A greater number is a time since 1970, and not a date such as 20211028.
 
@@ -134,7 +134,8 @@ class Index:
 
 
 def _too_many(problems: list[str]) -> bool:
-    if many := len(problems) >= MAX_PROBLEMS:
+    """A wrong mapping faults every hit of millions."""
+    if many := len(problems) >= limits.PROBLEMS - 1:
         problems.append("There may be more problems: the rest of the index was not checked.")
     return many
 
