@@ -9,7 +9,7 @@ from typing import Any
 
 from annotation.exchange import json_text
 from core import limits
-from core.canonical import readable_json, sha256
+from core.canonical import readable_json, sha256, whole
 from core.errors import Refused
 from core.files import text_of
 from core.translation import gettext as _
@@ -190,10 +190,8 @@ def _codes(values: list[Any], faults: list[str], quoted: bool) -> list[str]:
     from search import codes  # Its messages need Django, and `taraza verify` imports this module without it.
 
     found: dict[str, None] = {}
-    for position, value in enumerate(values, 1):
-        whole = type(value) is float and value.is_integer() and value < 1e15  # 12345.0, by way of a table
-        code = str(int(value) if whole else value).strip()
-        sound_type = whole or type(value) in (str, int)
+    for position, value in enumerate(map(whole, values), 1):
+        code, sound_type = str(value).strip(), type(value) in (str, int)
         shown = repr(code) if sound_type else json.dumps(value, ensure_ascii=False)
         named = {"code": shown if quoted else f"№ {position}"}
         if not sound_type:

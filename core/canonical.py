@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from typing import Any
 
 
 def canonical_json(value: object) -> str:
@@ -10,6 +11,11 @@ def canonical_json(value: object) -> str:
 
 def readable_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+
+
+def whole(value: Any) -> Any:
+    """12345.0 as the 12345 that a table or a script meant. A longer number has lost digits, and stays."""
+    return int(value) if type(value) is float and value.is_integer() and abs(value) < 1e15 else value
 
 
 def sha256(content: str | bytes) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from core import limits
+from core.canonical import whole
 from core.errors import Refused
 from search.language import language_code
 
@@ -37,10 +38,8 @@ class Line:
         return "" if value is None else self.as_text(name, value)
 
     def as_text(self, name: str, value: object) -> str:
-        if type(value) is int:  # Spreadsheets and scripts store codes and numbers so.
+        if type(value := whole(value)) is int:  # Spreadsheets and scripts store codes and numbers so.
             return str(value)
-        if type(value) is float and value.is_integer() and abs(value) < 1e15:  # Beyond that, digits are lost.
-            return str(int(value))
         if not isinstance(value, str):
             self.fault(f"`{name}` must be a string, not {json.dumps(value)[:40]}.")
         elif found := _UNSTORABLE.search(value):

@@ -5,6 +5,7 @@ import re
 from django.utils.translation import gettext as _
 
 from annotation.exchange.rows import Remarks
+from core import canonical
 
 Cell = str | float | None  # None is a workbook's date, time or error value.
 
@@ -33,9 +34,7 @@ _VERDICTS = {
 
 
 def plain(cell: Cell) -> str:
-    if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() else str(cell)
-    return (cell or "").strip()
+    return str(canonical.whole(cell)) if isinstance(cell, float) else (cell or "").strip()
 
 
 def filled(cell: Cell) -> bool:
@@ -70,7 +69,7 @@ def codes(cell: Cell, place: str, remarks: Remarks, *, rated: bool) -> list[str]
             "A spreadsheet has turned a document code into a date or an error value. "
             "Format the column as text, and type the code again."
         )
-    elif _ROUNDED.fullmatch(written) or (isinstance(cell, float) and not (cell.is_integer() and cell < 1e15)):
+    elif _ROUNDED.fullmatch(written) or isinstance(canonical.whole(cell), float):
         problem = _(
             "A spreadsheet has turned a document code into a fraction or a rounded number. "
             "Format the column as text, and type the code again."

@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from core import limits
+from core.canonical import whole
 from core.errors import Refused
 from search import codes as document_codes
 
@@ -46,9 +47,9 @@ class Remarks:
 
     def text(self, place: str, item: dict[str, Any], key: str, *, required: bool = False) -> str:
         """A string field of a JSON object. Scripts write ids and codes as numbers."""
-        value = item.get(key)
-        if type(value) is int or (type(value) is float and value.is_integer()):
-            return str(int(value))
+        value = whole(item.get(key))
+        if type(value) is int:
+            return str(value)
         if isinstance(value, str) and (value.strip() or not required):
             return value
         if required or value is not None:

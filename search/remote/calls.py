@@ -11,6 +11,7 @@ import urllib3
 from django.utils.translation import gettext as _
 from urllib3.exceptions import HTTPError, NewConnectionError, SSLError
 
+from core.canonical import whole
 from search.errors import SearchFailed
 from search.remote import hosts
 
@@ -102,4 +103,4 @@ def single(value: Any) -> Any:
     """One value as an index may hold it: alone in a list, or a whole number written as 12345.0."""
     if isinstance(value, list) and len(value) <= 1:
         value = value[0] if value else None
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return whole(value)

@@ -135,7 +135,7 @@ class Index:
 
 def _too_many(problems: list[str]) -> bool:
     """A wrong mapping faults every hit of millions."""
-    if many := len(problems) >= limits.PROBLEMS - 1:
+    if many := len(problems) >= limits.PROBLEMS:
         problems.append("There may be more problems: the rest of the index was not checked.")
     return many
 

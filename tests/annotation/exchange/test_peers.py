@@ -144,6 +144,11 @@ def test_the_guides_file_gets_the_same_care():
     assert faults(GUIDE.replace("12345.0", "77, 77")) == ["record 1 (ky-01): the code № 2 is repeated."]
 
 
+def test_a_code_that_became_too_long_a_number_is_refused_and_not_rounded():
+    pairs = [{"query_text": RU, "doc_id": 1.2345678901234568e20, "judgements": [{"rating": 1}]}]
+    assert "“doc_id” is missing or is not a text" in faults(json.dumps({"query_doc_pairs": pairs}))[0]
+
+
 @pytest.mark.parametrize(
     ("files", "fault"),
     [

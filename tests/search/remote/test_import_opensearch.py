@@ -4,6 +4,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
+from core import limits
 from core.errors import Refused
 from core.models import AuditEvent
 from search import retrieval, systems
@@ -135,7 +136,7 @@ def test_fragments_that_do_not_make_one_edition_are_refused(store, endpoint):
 
 def test_a_wrong_mapping_stops_early_and_frees_the_snapshot(store, endpoint):
     endpoint.answer = scrolling([piece(n, code=None) for n in range(500)], [piece(500)])
-    assert len(refusal(endpoint.url, *MAPPING)) == source.MAX_PROBLEMS + 1
+    assert len(refusal(endpoint.url, *MAPPING)) == limits.PROBLEMS + 1
     assert [request.method for request in endpoint.requests] == ["POST", "DELETE"]
 
 
