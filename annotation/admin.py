@@ -69,23 +69,16 @@ class AssignmentForm(RecordForm):
             field: Any = self.fields[name]
             field.queryset = User.objects.filter(readers | Q(pk=self.initial.get(name)))
 
-    def clean(self) -> dict[str, Any] | None:
-        """`assign` would refuse the same, but only for the first of many slots."""
-        chosen = super().clean()
-        if chosen and self.changed_data and not self.errors:
-            for problem in assignment.problems(self.instance, chosen["owner"], chosen["reviewer"]):
-                self.add_error(self.changed_data[0], problem)
-        return self.cleaned_data
-
 
 @admin.register(Slot)
 class SlotAdmin(ServiceAdmin):
+    """One slot at a time. A set's board assigns many."""
+
     form = AssignmentForm
     fields = ["set", "slot", "state", "owner", "reviewer"]
     readonly_fields = ["set", "slot", "state"]
     list_display = ["slot", "set", "state", "owner", "reviewer"]
-    list_editable = ["owner", "reviewer"]
-    list_per_page = 20  # Each row lists every annotator twice.
+    list_per_page = 50
     list_filter = ["set", "language", "owner", "reviewer"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Slot]:

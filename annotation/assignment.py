@@ -56,7 +56,7 @@ def balance(actor: User | None, slots: Sequence[Slot]) -> None:
     _assign_each(actor, sorted(slots, key=lambda slot: len(readers[slot.language_id])), choose)
 
 
-def problems(slot: Slot, owner: User | None, reviewer: User | None) -> list[str]:
+def _problems(slot: Slot, owner: User | None, reviewer: User | None) -> list[str]:
     """Why a slot, as it is stored, cannot be given to these people."""
     found = [
         _("%(person)s is not an active annotator who reads this language.") % {"person": person}
@@ -102,7 +102,7 @@ def _assign_each(actor: User | None, slots: Sequence[Slot], choose: Callable[[Sl
 def _assign(actor: User | None, slot: Slot, owner: User | None, reviewer: User | None) -> None:
     if (owner, reviewer) == (slot.owner, slot.reviewer):
         return
-    if found := problems(slot, owner, reviewer):
+    if found := _problems(slot, owner, reviewer):
         raise Refused(*(f"{slot}: {problem}" for problem in found))
 
     before = _people(slot)

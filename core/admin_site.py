@@ -1,7 +1,6 @@
 """The admin's site, and what makes its pages write through the services and show only what they list."""
 
 from abc import abstractmethod
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
@@ -123,38 +122,22 @@ class ServiceAdmin(ReadOnlyAdmin):
         return []  # The audit trail says what changed.
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return _answer(super().changeform_view, request, *args, **kwargs)
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return _answer(super().changelist_view, request, extra_context)
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except Refused as refusal:
+            vars(request)["refusal"] = refusal.problems
+        except IntegrityError:  # Two requests made the same record at once.
+            vars(request)["refusal"] = [STALE]
+        return super().changeform_view(request, *args, **kwargs)
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        return _with_refusal(super().get_form(request, obj, change, **kwargs), request)
+        form_class: Any = super().get_form(request, obj, change, **kwargs)
+        if not (problems := vars(request).get("refusal")):
+            return form_class
 
-    def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
-        return super().get_changelist_form(request, form=self.form, **kwargs)
+        class Refusing(form_class):
+            def clean(self) -> None:
+                super().clean()
+                raise forms.ValidationError(problems)
 
-    def get_changelist_formset(self, request: HttpRequest, **kwargs: Any) -> Any:
-        return _with_refusal(super().get_changelist_formset(request, **kwargs), request)
-
-
-def _answer(view: Callable[..., HttpResponse], request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
-    try:
-        return view(request, *args, **kwargs)
-    except Refused as refusal:
-        request.refusal = refusal.problems
-    except IntegrityError:  # Two requests made the same record at once.
-        request.refusal = [STALE]
-    return view(request, *args, **kwargs)
-
-
-def _with_refusal(form_class: Any, request: Any) -> Any:
-    if not hasattr(request, "refusal"):
-        return form_class
-
-    class Refusing(form_class):
-        def clean(self) -> None:
-            super().clean()
-            raise forms.ValidationError(request.refusal)
-
-    return Refusing
+        return Refusing

@@ -5,7 +5,6 @@ import pytest
 from django.contrib import admin
 
 from annotation import drafting, review, sets
-from annotation.admin import AssignmentForm
 from annotation.models import Query, RelevanceSet, SignOff
 from core.models import AuditEvent
 from tests.admin_pages import browser, form_values, save, url
@@ -71,31 +70,28 @@ def test_a_quota_cannot_be_lowered_past_a_query(client, laws, locked):
     assert (form_values(page)["title"], everything()) == (["Другое"], before)
 
 
-def test_slots_are_assigned_from_the_list(client, team, laws):
-    people = {"form-0-owner": team.owner, "form-0-reviewer": team.reviewer, "form-1-owner": team.third}
-    save(client, SLOTS, **{field: person.pk for field, person in people.items()})
+def test_a_slot_is_assigned_from_its_page(client, team, laws):
+    slot = laws.slots.first()
+    assert url(slot) in client.get(SLOTS).text
+    save(client, url(slot), owner=team.owner.pk, reviewer=team.reviewer.pk)
     assigned = [(slot.owner, slot.reviewer) for slot in laws.slots.all()]
-    assert assigned == [(team.owner, team.reviewer), (team.third, None)]
-    assert AuditEvent.objects.filter(action="slot.assigned", actor=team.superuser).count() == 2
+    assert assigned == [(team.owner, team.reviewer), (None, None)]
+    assert AuditEvent.objects.filter(action="slot.assigned", actor=team.superuser).count() == 1
 
 
-@pytest.mark.parametrize("only_the_service_sees_it", [False, True])
-def test_one_refused_row_saves_no_row(client, team, laws, monkeypatch, only_the_service_sees_it):
-    if only_the_service_sees_it:  # As when the query changes between the form's check and the write.
-        monkeypatch.delattr(AssignmentForm, "clean")
-    team.draft(laws.slots.get(language="ky"))
+def test_a_refused_assignment_keeps_what_was_chosen_and_writes_nothing(client, team, laws):
+    slot = team.draft(laws.slots.get(language="ky")).slot
     before = everything()
-    typed = {"form-0-owner": team.third.pk, "form-1-owner": team.third.pk, "form-1-reviewer": team.owner.pk}
-    page = save(client, SLOTS, **typed)
+    page = save(client, url(slot), owner=team.third.pk, reviewer=team.owner.pk)
     assert page.text.count("never owned the query") == 1
-    assert (form_values(page)["form-0-owner"], everything()) == ([str(team.third.pk)], before)
+    assert (form_values(page)["owner"], everything()) == ([str(team.third.pk)], before)
 
 
-def test_a_stale_list_does_not_undo_a_review_taken_meanwhile(client, team, submitted):
-    stale = form_values(client.get(SLOTS))
+def test_a_stale_page_does_not_undo_a_review_taken_meanwhile(client, team, submitted):
+    address = url(submitted.slot)
+    stale = form_values(client.get(address))
     team.agree(submitted)
-    assert "changed after you opened" in client.post(SLOTS, stale | {"form-0-owner": team.third.pk}).text
-    assert client.post(SLOTS, stale | {"form-1-owner": team.third.pk}).status_code == 302
+    assert "changed after you opened" in client.post(address, stale | {"owner": team.third.pk}).text
     assert fresh(submitted).slot.reviewer == team.reviewer
 
 
