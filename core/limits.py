@@ -1,4 +1,4 @@
-"""How much input Taraza takes. Each limit lies well above real use, and docs/limits.md states it."""
+"""How much input Taraza takes. Each limit lies well above real use, and docs/operations.md states it."""
 
 MEGABYTE = 1 << 20
 

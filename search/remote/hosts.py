@@ -62,7 +62,7 @@ def _allowed() -> dict[str, Host]:
         try:
             host = _parse(entry)
         except ValueError:
-            message = _("Entry %(number)d of TARAZA_SEARCH_HOSTS is malformed. See docs/own-search.md.")
+            message = _("Entry %(number)d of TARAZA_SEARCH_HOSTS is malformed. See docs/search.md.")
             raise SearchFailed(message % {"number": number}) from None  # The cause may quote a password.
         hosts[host.origin] = host
     return hosts
