@@ -1,18 +1,26 @@
 """Commands as whole processes, the server's start, and its memory beside Label Studio's."""
 
 import statistics
+import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
 from benchmarks import label_studio, report
-from benchmarks.site import CHIEF, SLUG, Line, Site, line, timed
+from benchmarks.reading import API_RELEASE
+from benchmarks.site import CHIEF, SLUG, SMALL, Line, Site, line, timed
+from benchmarks.store import Store
 
 
 def measure(site: Site) -> Iterator[Line]:
     run, out = site.store.run, site.folder / "export"
     yield line("`taraza --help`", statistics.median(timed(partial(run, "--help")) for _ in range(5)), 300)
+    files = [
+        f"{API_RELEASE}/{name}" for name in ("bundle.zip", "qrels.txt", "baseline.json", "baseline.trec")
+    ]
+    files.append(f"/api/v1/sets/{SMALL}/releases/1/relevance-set.json")
+    bundle, qrels, baseline, trec, fifty = _download(site, files)
     commands: dict[str, list[object]] = {
         "migrate": [],
         "doctor": [],
@@ -21,11 +29,30 @@ def measure(site: Site) -> Iterator[Line]:
         "export_release": [SLUG, "--to", out],
         "import_queries": [out / f"{SLUG}-v1-labels.xlsx", "--set", "copy"],
         "verify_audit": [],
-        "backup": [site.folder / "backup"],
+        "verify": [bundle],
+        "score": [qrels, trec],
+        "compare": [qrels, trec, trec],
+        "gate": ["--bundle", bundle, "--baseline", baseline, "--run", trec],
+        "evaluate_relevance": [fifty],
     }
     for name, arguments in commands.items():
         yield line(f"`taraza {name}`", timed(partial(run, name, *arguments)))
-    (site.folder / "backup").unlink()
+
+
+def moving(site: Site) -> Iterator[Line]:
+    """A backup, and its restore into an embedded store."""
+    with tempfile.TemporaryDirectory(dir=site.folder) as folder:
+        file, other = Path(folder, "backup"), Store(Path(folder, "home"), TARAZA_NEURAL="false")
+        yield line("`taraza backup`", timed(partial(site.store.run, "backup", file)))
+        yield line("`taraza restore`, with its index", timed(partial(other.run, "restore", file)))
+
+
+def _download(site: Site, paths: Iterable[str]) -> Iterator[Path]:
+    with site.serving():
+        client = site.client(CHIEF)
+        for path in paths:
+            (file := site.folder / Path(path).name).write_bytes(client.get(path))
+            yield file
 
 
 def starting(site: Site, with_peer: bool) -> Iterator[Line]:

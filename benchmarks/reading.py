@@ -17,10 +17,12 @@ READS = {
         *("/", "/next/", "/guide/", "/sets/", f"{SET}/", f"{SET}/?state=judging", f"{SET}/releases/"),
         *("/slots/{open_slot}/", "/queries/{query}/", "/queries/{query}/judge/", "/queries/{query}/pool/"),
         *("/candidates/{candidate}/", "/read/{fragment}/", "/accounts/tokens/", "/accounts/password/"),
+        *("/accounts/security/", "/healthz", f"{SET}/relevance-set-v1.template.json"),
         *(f"{SET}/history/", f"{SET}/history/?page={{page}}", f"{SET}/history/?slot={{slot}}"),
     ],
     CHIEF: [
         *("/", "/people/", "/corpus/", "/search/", "/systems/", "/systems/lexical/", "/jobs/", "/status/"),
+        *("/corpus/?page=1000000", "/new-set/", "/import-set/", "/new-system/hybrid/", "/api/v1/docs/"),
         *("/read/{fragment}/cutting/", f"{SET}/", f"{SET}/team/", f"{SET}/members/", f"{SET}/settings/"),
         *(f"{SET}/import/", f"{SET}/releases/", f"{SET}/history/?what=query.submitted"),
         *(f"{RELEASE}/", f"{RELEASE}/runs/{{run}}/", f"{RELEASE}/runs/{{run}}/tuning/"),

@@ -12,14 +12,14 @@ from functools import partial
 from pathlib import Path
 
 from annotation.sample import ACTS as SAMPLE
-from benchmarks import commands, corpus_scale, reading, report, servers, vector_scale, writing
+from benchmarks import commands, corpus_scale, reading, report, servers, steps, vector_scale, writing
 from benchmarks.site import Line, Site, line, timed
 from benchmarks.store import Store
 from tests import stack
 
 QUERIES = {"sample": 50, "real": 50, "20000": 500, "200000": 5000}  # in the large set, for each corpus
 MODES = ("embedded", "server")
-PARTS = ("reading", "commands", "hybrid", "writing")
+PARTS = ("reading", "commands", "backup", "hybrid", "writing")
 
 
 def measure(mode: str, corpus: str, data: Path, parts: Collection[str], with_peer: bool) -> Iterator[Line]:
@@ -38,11 +38,14 @@ def measure(mode: str, corpus: str, data: Path, parts: Collection[str], with_pee
         if "commands" in parts:
             yield from commands.measure(site)
             yield from commands.starting(site, with_peer)
+        if "backup" in parts:
+            yield from commands.moving(site)
         with site.serving():
             if "reading" in parts:
                 yield from reading.measure(site)
             if "writing" in parts:
                 yield from writing.locking(site)
+                yield from steps.of_the_chief(site)
         if "hybrid" in parts and corpus.isdecimal():
             yield from vector_scale.measure(store, data)
         if "writing" in parts:  # Last, because it leaves an import half done.

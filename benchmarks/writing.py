@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from benchmarks import acts, report
+from benchmarks import acts, report, steps
 from benchmarks.client import Client, Failed
 from benchmarks.site import JUDGE, Line, Site, line, timed
 from benchmarks.store import TARAZA
@@ -23,23 +23,28 @@ NEW_ACTS = 20_000
 
 
 def locking(site: Site) -> Iterator[Line]:
+    """Locks a query in each open slot, and then takes them through the other steps."""
     client = site.client(JUDGE)
     asked = [json.loads(text) for text in QUESTIONS.read_text("utf-8").splitlines()]
     wordings = (question["query"] for question in asked if question["language"] == "ru")
-    checks, locks = [], []
+    checks, locks, locked = [], [], []
     for slot, wording in zip(site.places["open_slots"], wordings, strict=False):
         need = {"wording": wording, "need": f"Нужно узнать: {wording}"}
         start = time.perf_counter()
         findings = client.post(f"/slots/{slot}/check/", **need).decode()
         checks.append((time.perf_counter() - start) * 1000)
         answered = re.findall(r'name="answered" value="([^"]+)"', findings)
-        locks.append(timed(partial(_lock, client, slot, {**need, "answered": answered})))
+        start = time.perf_counter()
+        locked.append(_lock(client, slot, {**need, "answered": answered}))
+        locks.append((time.perf_counter() - start) * 1000)
     yield line("Entry checks on a typed query, median", statistics.median(checks), 100)
     yield line("Lock to the first candidate's text, median", statistics.median(locks), 1000)
     yield line("Lock to the first candidate's text, slowest (the first)", max(locks), 1000)
+    yield from steps.of_queries(site, locked)
 
 
-def _lock(client: Client, slot: int, fields: dict[str, object]) -> None:
+def _lock(client: Client, slot: int, fields: dict[str, object]) -> int:
+    """Returns the query's id."""
     choices = {"origin": "native_speaker", "kind": "situation", "law": "either", "public_only": "on"}
     client.post(f"/slots/{slot}/", lock="", **choices, **fields)
     workbench = client.location
@@ -49,6 +54,7 @@ def _lock(client: Client, slot: int, fields: dict[str, object]) -> None:
             raise Failed(f"Nothing was pooled for {fields['wording']}")
         time.sleep(0.05)
     client.get(f"/candidates/{pool['items'][0]['id']}/")
+    return pool["query"]
 
 
 def crowd(site: Site, data: Path) -> Iterator[Line]:
