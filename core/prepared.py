@@ -6,7 +6,7 @@ spends most of that time holding its set's lock. Only the SQL is kept: each call
 
 from collections.abc import Callable
 from copy import copy
-from functools import cache, wraps
+from functools import lru_cache, wraps
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -30,7 +30,7 @@ def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
     `build` runs once, on stand-ins, so it may do nothing with its arguments but filter by them.
     """
 
-    @cache
+    @lru_cache  # by the number of arguments, which a list of ids varies
     def compiled(count: int) -> tuple[QuerySet[Any, Row], Any, str, Any]:
         queryset = build(*map(_Argument, range(count)))
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)

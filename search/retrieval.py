@@ -9,7 +9,8 @@ from core.errors import Refused
 from search import kinds
 from search.engines.base import MAX_RESULTS
 from search.errors import SearchFailed
-from search.models import Fragment, SystemVersion
+from search.models import SystemVersion
+from search.places import fragment_places
 from search.ranking import Question, Ranking
 
 PROBE = "закон"  # what a system is asked, to see whether it answers
@@ -43,11 +44,7 @@ def rank(version: SystemVersion, question: Question) -> Ranking:
 
 
 def hits(ranking: Ranking, question: Question) -> list[Hit]:
-    fragments = Fragment.objects.filter(pk__in=[match.fragment_id for match in ranking.matches]).order_by()
-    places = {
-        pk: (code, article)
-        for pk, code, article in fragments.values_list("pk", "edition__document__code", "article")
-    }
+    places = fragment_places([match.fragment_id for match in ranking.matches if match.fragment_id])
 
     def place(found: str) -> tuple[str, str]:
         code, mark, article = found.rpartition("#")

@@ -10,8 +10,9 @@ from django.utils.translation import gettext_lazy
 
 from search.errors import SearchFailed, unusable_index
 from search.kinds.base import BaseSettings
-from search.models import Corpus, Edition, Fragment, VectorIndex
+from search.models import Corpus, Edition, VectorIndex
 from search.neural import loading, stores
+from search.places import fragment_places
 from search.ranking import Match, Question, Ranking, article_id
 
 MAX_QUERY = 2000  # characters that are read
@@ -70,9 +71,8 @@ def _search(index: VectorIndex | None, question: Question) -> Found:
         lookups = {f"document__{name}": value for name, value in question.filters.lookups().items()}
         editions = Edition.objects.filter(is_latest=True, **lookups)
     nearest = stores.configured().nearest(index, vector, question, editions)
-    rows = Fragment.objects.filter(pk__in=[pk for pk, _cosine in nearest]).order_by()
     units = {
         pk: code if question.by == "document" else article_id(code, article)
-        for pk, code, article in rows.values_list("pk", "edition__document__code", "article")
+        for pk, (code, article) in fragment_places([pk for pk, _cosine in nearest]).items()
     }
     return Found([Match(units[pk], cosine, pk) for pk, cosine in nearest], vector)
