@@ -13,6 +13,6 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 @app.task(name=jobs.TASK)
 def run_job(job_id: int) -> None:
-    close_old_connections()  # As before a request: replace a connection that is too old or has broken.
+    close_old_connections()  # As before a request: replace a connection that has broken.
     if kind := Job.objects.filter(pk=job_id).values_list("kind", flat=True).first():
         lanes.offer(job_id, kind)

@@ -13,12 +13,15 @@ from core.prepared import prepared
 
 SITE = "site"  # the chain for whatever belongs to no set
 
+_last_seen: dict[str, AuditChain] = {}  # Only a guess: another process or a rollback may have moved the end.
+
 
 def lock(chain: str) -> AuditChain:
     """Hold a chain until the transaction ends. Take a set's chain before SITE, never after."""
     assert connection.in_atomic_block, "An event belongs in the transaction of its change."
     while not (held := _locked(chain)):
         AuditChain.objects.get_or_create(name=chain)
+    _last_seen[chain] = held[0]
     return held[0]
 
 
@@ -42,13 +45,20 @@ def record(
 
 
 def record_many(chain: str, changes: Iterable[Change]) -> list[AuditEvent]:
-    end = lock(chain)
-    events, length, head = [], end.length, end.head
-    for actor, action, subject, before, after in changes:
-        length += 1
+    """Most callers have just locked the chain, so the end that was last seen is tried before it is read."""
+    assert connection.in_atomic_block, "An event belongs in the transaction of its change."
+    changes, end = list(changes), _last_seen.get(chain) or lock(chain)
+    while (events := _following(end, changes)) and not _advance(end, events[-1]):
+        end = lock(chain)
+    return AuditEvent.objects.bulk_create(events, batch_size=1000)
+
+
+def _following(end: AuditChain, changes: list[Change]) -> list[AuditEvent]:
+    events, head = [], end.head
+    for position, (actor, action, subject, before, after) in enumerate(changes, end.length + 1):
         event = AuditEvent(
-            chain=end,
-            position=length,
+            chain_id=end.name,
+            position=position,
             at=timezone.now(),
             actor=actor,
             action=action,
@@ -58,9 +68,19 @@ def record_many(chain: str, changes: Iterable[Change]) -> list[AuditEvent]:
         )
         event.hash = head = event.hash_after(head)
         events.append(event)
-    AuditEvent.objects.bulk_create(events, batch_size=1000)
-    AuditChain.objects.filter(pk=end.pk).update(length=length, head=head)
     return events
+
+
+def _advance(end: AuditChain, last: AuditEvent) -> bool:
+    """Move the chain's end, and so hold the chain, if it is still there. The ORM would double the cost."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE core_auditchain SET length = %s, head = %s WHERE name = %s AND length = %s AND head = %s",
+            [last.position, last.hash, end.name, end.length, end.head],
+        )
+        if moved := bool(cursor.rowcount):
+            _last_seen[end.name] = AuditChain(end.name, last.position, last.hash)
+    return moved
 
 
 def faults(chain: AuditChain) -> Iterator[str]:

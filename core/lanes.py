@@ -51,7 +51,7 @@ def close() -> None:
 def _run(job_id: int) -> None:
     _waiting.discard(job_id)
     try:
-        close_old_connections()  # As before a request: replace a connection that is too old or has broken.
+        close_old_connections()  # As before a request: replace a connection that has broken.
         jobs.run(job_id)
     except Exception:  # Its row is as it was, so a sweep will find it.
         log.exception("Job %s could not be started", job_id)
