@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, Max, OuterRef, QuerySet, Subquery, Value
+from django.db.models import Count, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
@@ -45,11 +46,14 @@ class Overview:
     quotas: list[QuotaProgress]
     unassigned: int
     release: Release | None  # the latest
-    unreleased: bool  # whether anything was signed since
 
-    @property
+    @cached_property
     def ready(self) -> bool:
-        return self.unreleased and all(quota.approved == quota.size for quota in self.quotas)
+        """Whether every quota is met, and something was signed since the last release."""
+        if any(quota.approved != quota.size for quota in self.quotas):
+            return False
+        signed = SignOff.objects.filter(query__set=self.set)
+        return not self.release or signed.filter(signed_at__gt=self.release.frozen_at).exists()
 
 
 def slots(relevance_set: RelevanceSet) -> QuerySet[Any]:
@@ -77,13 +81,4 @@ def overviews(sets: QuerySet[RelevanceSet]) -> list[Overview]:
     latest = {
         release.set_id: release for release in Release.objects.filter(set__in=sets).select_related("set")
     }
-    signed = dict(
-        SignOff.objects.filter(query__set__in=sets).values_list("query__set").annotate(Max("signed_at"))
-    )
-
-    def overview(of: RelevanceSet) -> Overview:
-        release = latest.get(of.pk)
-        unreleased = not release or signed[of.pk] > release.frozen_at
-        return Overview(of, quotas[of.pk], unassigned.get(of.pk, 0), release, unreleased)
-
-    return [overview(of) for of in sets]
+    return [Overview(of, quotas[of.pk], unassigned.get(of.pk, 0), latest.get(of.pk)) for of in sets]

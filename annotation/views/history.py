@@ -1,8 +1,10 @@
+from datetime import date, datetime, time
 from typing import Any
 
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation import guide_format, history
@@ -12,6 +14,7 @@ from core.models import AuditEvent, User
 from core.submissions import Request
 
 A_PAGE = 50
+EARLIEST = date(2000, 1, 1)  # The year 1 has no UTC east of Greenwich.
 
 
 class Filters(Form):
@@ -31,6 +34,11 @@ class Filters(Form):
             raise forms.ValidationError(_("A slot's id looks like ru-01."))
         return code
 
+    def clean_since(self) -> datetime | None:
+        """The day's first moment. SQLite would call Python for the date of every event in the chain."""
+        day = self.cleaned_data["since"]
+        return day and datetime.combine(max(day, EARLIEST), time.min, timezone.get_current_timezone())
+
 
 def set_history(request: Request, slug: str) -> HttpResponse:
     require_insider(request.user)
@@ -40,7 +48,7 @@ def set_history(request: Request, slug: str) -> HttpResponse:
     if not filters.is_valid():
         events = events.none()
     wanted = filters.cleaned_data
-    for field, lookup in (("who", "actor"), ("what", "action"), ("since", "at__date__gte")):
+    for field, lookup in (("who", "actor"), ("what", "action"), ("since", "at__gte")):
         if wanted.get(field):
             events = events.filter(**{lookup: wanted[field]})
     if slot := guide_format.parse_slot_id(wanted.get("slot", "")):

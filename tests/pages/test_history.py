@@ -1,9 +1,15 @@
 import ast
+from datetime import datetime
+from functools import partial
 from pathlib import Path
+
+from django.db import transaction
+from django.utils import timezone
 
 import annotation
 import evaluation
 from annotation import history
+from core import audit
 from core.models import AuditEvent
 
 URL = "/sets/laws/history/"
@@ -47,6 +53,14 @@ def test_the_filters_narrow_by_slot_person_action_and_date(team, admin, ready):
     assert rows(page.press("Show", who=team.admin.pk)) == 2
     assert rows(page.press("Show", since="2999-01-01")) == 0
     assert "looks like ru-01" in page.press("Show", slot="first").text
+
+
+def test_a_date_begins_at_midnight_in_the_site_s_zone(admin, laws, monkeypatch):
+    for moment in ("2998-12-31T17:59:59Z", "2998-12-31T18:00:00Z"):  # Bishkek is six hours ahead.
+        with monkeypatch.context() as patched, transaction.atomic():
+            patched.setattr(timezone, "now", partial(datetime.fromisoformat, moment))
+            audit.record(laws.chain, None, "set.changed", laws.chain)
+    assert [rows(admin.open(f"{URL}?since={day}")) for day in ("2998-12-31", "2999-01-01")] == [2, 1]
 
 
 def test_a_slots_history_includes_its_assignment_and_its_withdrawn_queries(team, admin, owner, slot):
