@@ -24,6 +24,9 @@ from core.errors import Refused
 TARAZA = [sys.executable, "-P", "-c", "from config.cli import main; main()"]
 GRACE_SECONDS = 10  # for requests, and then for jobs, to finish on a stop
 RESTART_SECONDS = 3  # at least, between two starts of the job worker
+# Between two collections. At Python's 700, a page's objects grow old while it is made, and soon bring on a
+# full collection, which takes a tenth of a second once the caches are filled.
+YOUNG_OBJECTS = 50_000
 GUNICORN = {
     "workers": 2,
     "worker_class": "gthread",
@@ -117,6 +120,7 @@ class _Site(BaseApplication):
         import_module(settings.ROOT_URLCONF)  # Django would leave the views to the first request.
         application = get_internal_wsgi_application()
         gc.freeze()  # Or each full collection would walk all that is loaded, in the middle of a request.
+        gc.set_threshold(YOUNG_OBJECTS)
         return application
 
 
