@@ -19,6 +19,7 @@ READS = {
         *("/candidates/{candidate}/", "/read/{fragment}/", "/accounts/tokens/", "/accounts/password/"),
         *("/accounts/security/", "/healthz", f"{SET}/relevance-set-v1.template.json"),
         *(f"{SET}/history/", f"{SET}/history/?page={{page}}", f"{SET}/history/?slot={{slot}}"),
+        f"{SET}/history/?since=2999-01-01",
     ],
     CHIEF: [
         *("/", "/people/", "/corpus/", "/search/", "/systems/", "/systems/lexical/", "/jobs/", "/status/"),

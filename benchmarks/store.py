@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,12 @@ class Store:
         foreign = re.compile(r"TARAZA_|DJANGO_|(DATABASE|REDIS|OPENSEARCH|EMAIL)_URL")
         self.env = {name: value for name, value in os.environ.items() if not foreign.match(name)}
         self.env |= {"TARAZA_HOME": str(home), **variables}
+
+    def having(self, **variables: str) -> "Store":
+        """The same store, under other settings."""
+        other = copy(self)
+        other.env = self.env | variables
+        return other
 
     def run(self, *arguments: object) -> str:
         done = subprocess.run([*TARAZA, *map(str, arguments)], env=self.env, capture_output=True, text=True)

@@ -10,6 +10,7 @@ HYBRID_MS, RERANKED_MS, CHANGE_S = 150, 700, 2
 
 def measure(store: Store, data: Path) -> list[tuple[str, str, str]]:
     """Fills the store with vectors, which turns on `dense` and `hybrid`, and gives one act a new edition."""
+    store = store.having(TARAZA_NEURAL="true")
     store.call("synthetic_vectors", "fill")
     built, took, change = (
         store.call("vector_timings", name, *arguments)
