@@ -31,7 +31,7 @@ class Client:
 
     def post_json(self, path: str, content: object) -> Any:
         body = json.dumps(content, ensure_ascii=False).encode()
-        return json.loads(self._call("POST", path, body, {"Content-Type": "application/json"}))
+        return json.loads(self._call("POST", path, body, {"Content-Type": "application/json"}) or "null")
 
     def submit(self, path: str, **fields: object) -> None:
         """Open a page for its CSRF cookie, then post its form."""
