@@ -15,6 +15,13 @@ from core.errors import Refused
 from search.language import language_code
 
 _GZIP = b"\x1f\x8b"
+_ARRAY = re.compile(r"\ufeff?\s*\[\s*(?:\{|$)")
+# How other kinds of file open. Otherwise each line would be a problem, and none would name the cause.
+_OTHER = [
+    (_ARRAY, "This is one JSON array. Put each record on a line of its own, as `jq -c '.[]'` does."),
+    (re.compile(r"\ufeff?\s*\{\s*$"), "This JSON is indented. Put each record on one line, as `jq -c` does."),
+    (re.compile("PK\x03\x04"), "This is a ZIP archive or a workbook, not JSON Lines. Only gzip is unpacked."),
+]
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -61,14 +68,21 @@ class Line:
 Source = Callable[[list[str]], Iterable[Line]]
 
 
-def read(path: Path, problems: list[str]) -> Iterator[Line]:
-    """The records of a plain or gzipped file."""
+def read(path: Path, problems: list[str], *, arrays: bool = False) -> Iterator[Line]:
+    """The records of a plain or gzipped file. With `arrays` it may be one JSON array, which is read whole."""
     number, records, known = 0, 0, len(problems)
     try:
         with path.open("rb") as file:
             size = path.stat().st_size if file.seekable() else 0  # A pipe has none.
-            for number, line in enumerate(_lines(file, size), 1):
-                place = f"{path}:{number}"
+            lines = _lines(file, size)
+            for number, line in enumerate(lines, 1):
+                place, first = f"{path}:{number}", not records and len(problems) == known
+                if first and arrays and _ARRAY.match(line):
+                    yield from _array(path, line + "".join(lines), problems)
+                    return
+                if first and (other := next((x for opening, x in _OTHER if opening.match(line)), "")):
+                    problems.append(f"{path}: {other}")
+                    return
                 if (fields := _parse(line, place, problems)) is not None:
                     records += 1
                     yield Line(place, fields, problems, file.tell() / size if size else 0)
@@ -84,6 +98,18 @@ def read(path: Path, problems: list[str]) -> Iterator[Line]:
         problems.append(f"{path}: {error.strerror}.")
     if not records and len(problems) == known:
         problems.append(f"{path}: The file holds no records.")
+
+
+def _array(path: Path, text: str, problems: list[str]) -> Iterator[Line]:
+    try:
+        records = json.loads(text.removeprefix("\ufeff"))
+    except (RecursionError, ValueError) as error:
+        problems.append(f"{path}: This is not JSON ({error}).")
+        return
+    if not records:
+        problems.append(f"{path}: The file holds no records.")
+    for number, fields in enumerate(records, 1):
+        yield Line(f"{path}, record {number}", fields if isinstance(fields, dict) else {}, problems)
 
 
 def _lines(file: io.BufferedReader, size: int) -> Iterator[str]:

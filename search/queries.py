@@ -22,7 +22,7 @@ def read(path: Path) -> list[Query]:
     problems: list[str] = []
     queries = []
     places: dict[str, str] = {}
-    for line in jsonl.read(path, problems):
+    for line in jsonl.read(path, problems, arrays=True):
         id_key, text_key = (
             ("_id", "text") if "_id" in line.fields and "id" not in line.fields else ("id", "query")
         )

@@ -39,6 +39,22 @@ def test_a_trec_run_has_strictly_falling_scores_even_for_ties(tmp_path, capsys):
     assert capsys.readouterr().out == "1 Q0 a.pdf#5 1 2 lexical-v1\n1 Q0 007#5 2 1 lexical-v1\n"
 
 
+def test_a_release_s_own_file_serves_as_the_queries(tmp_path, capsys):
+    load(ACTS)
+    records = [{"id": "ru-01", "language": "ru", "query": "отпуск", "relevant_document_codes": ["007"]}]
+    (file := tmp_path / "relevance-set-v1.json").write_text(json.dumps(records, indent=2), "utf-8-sig")
+    call_command("search", "--queries", file, "--format", "trec", "--k", "1")
+    assert capsys.readouterr().out == "ru-01 Q0 a.pdf 1 1 lexical-v1\n"
+    for content, cause in (
+        ("[\n{", "not JSON"),
+        ("[\n]", "no records"),
+        ("[\n1]", "record 1: `id` is missing"),
+    ):
+        file.write_text(content)
+        with pytest.raises(Refused, match=cause):
+            call_command("search", "--queries", file)
+
+
 def test_json_names_the_system_and_each_hit(capsys):
     load(ACTS)
     call_command("search", "отпуск", "--format", "json")

@@ -148,6 +148,9 @@ def test_every_problem_is_listed_with_its_line_and_nothing_is_stored(tmp_path):
         (gzip.compress(b" " * 21_000_000), "up to 20,000,000 characters"),
         (gzip.compress((b" " * 999 + b"\n") * 21_000), "over 200 times its size"),
         (b"\n", "no records"),
+        (json.dumps([OLD, NEW], indent=2).encode("utf-8-sig"), "one JSON array"),
+        (json.dumps(OLD, indent=2).encode(), "indented"),
+        (b"PK\x03\x04\xff\n\xfe\n", "ZIP archive"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

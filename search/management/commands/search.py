@@ -23,9 +23,9 @@ class Command(StoreCommand):
         asked.add_argument("text", metavar="TEXT", nargs="?")
         asked.add_argument(
             "--queries",
-            metavar="FILE.jsonl",
+            metavar="FILE",
             type=Path,
-            help="records with id, query and optionally language",
+            help="records with id, query and optionally language, as JSON Lines or a release's JSON",
         )
         parser.add_argument("--system", metavar="NAME", help="default: the current system")
         parser.add_argument("--by", choices=["document", "article"], default="document")
