@@ -8,12 +8,14 @@ from evaluation import running, tuning
 from evaluation.figures import diagnosis
 from evaluation.views import presenting
 from search import systems
+from search.neural import upkeep
 
 
 class StartForm(Form):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self.versions = {str(version.pk): version for version in systems.latest()}
+        able = (version for version in systems.latest() if not upkeep.lacks_vectors(version))
+        self.versions = {str(version.pk): version for version in able}
         self.fields["system"] = forms.ChoiceField(
             label=_("System"),
             choices=[(pk, str(version)) for pk, version in self.versions.items()],

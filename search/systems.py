@@ -15,7 +15,7 @@ from core.errors import Refused
 from core.models import AuditEvent, User
 from search import kinds
 from search.models import System, SystemVersion
-from search.neural import upkeep
+from search.neural import loading, upkeep
 
 _NAME = re.compile(r"[-A-Za-z0-9_]{1,50}")
 _INSTALLED = "system.installed"
@@ -84,6 +84,7 @@ def make_current(actor: User | None, system: System) -> None:
     audit.lock(audit.SITE)
     before = current()
     if before.system != system:
+        _require_vectors(system)
         System.objects.filter(is_current=True).update(is_current=False)
         System.objects.filter(pk=system.pk).update(is_current=True, is_active=True)
         _record(actor, "system.made_current", system, before.describe(), current().describe())
@@ -99,6 +100,8 @@ def set_active(actor: User | None, system: System, active: bool) -> None:
         return
     if system.is_current:
         raise Refused(_("The current system always fills pools. Make another system current first."))
+    if active:
+        _require_vectors(system)
     system.is_active = active
     system.save(update_fields=["is_active"])
     action = "system.activated" if active else "system.deactivated"
@@ -133,6 +136,13 @@ def changes_since(moment: datetime) -> list[dict[str, Any]]:
         .select_related("actor")
         .order_by("position")
     ]
+
+
+def _require_vectors(system: System) -> None:
+    """Without them it would fail every pool, and hold up every query."""
+    if upkeep.lacks_vectors(named(system.name)):
+        loading.require()
+        raise Refused(_("The corpus has not been embedded with this system's model yet."))
 
 
 def _latest() -> QuerySet[SystemVersion]:

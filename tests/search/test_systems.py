@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -85,3 +86,10 @@ def test_changes_since_a_moment_leave_out_the_first_creation():
     assert created["after"]["config"]["text"] == 2.5
     assert (made_current["action"], made_current["actor"]) == ("system.made_current", "engineer")
     assert systems.changes_since(timezone.now()) == []
+
+
+@pytest.mark.parametrize("switch_on", [systems.make_current, partial(systems.set_active, active=True)])
+def test_a_system_with_no_vectors_cannot_be_let_into_the_pools(switch_on):
+    with pytest.raises(Refused, match="neural extra"):
+        switch_on(None, systems.named("hybrid").system)
+    assert [str(version) for version in systems.active()] == ["lexical v1"]
