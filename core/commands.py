@@ -1,5 +1,6 @@
 """What the management commands share."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -33,8 +34,8 @@ class StoreCommand(BaseCommand):
 
 @contextmanager
 def progress_bar(title: str, unit: str) -> Iterator[jobs.Progress]:
-    """A `progress(done, total)` that draws on stderr."""
-    with tqdm(desc=title, unit=f" {unit}") as bar:
+    """A `progress(done, total)` that draws on stderr, and seldom if that is a log."""
+    with tqdm(desc=title, unit=f" {unit}", mininterval=0.1 if sys.stderr.isatty() else 10) as bar:
 
         def progress(done: int, total: int) -> None:
             bar.total = total

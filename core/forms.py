@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib.auth.forms import BaseUserCreationForm
+from django.http import QueryDict
 
 from core.errors import Refused
 from core.models import Invitation, User
@@ -27,3 +28,6 @@ class InvitationForm(Form, forms.ModelForm):
         model = Invitation
         fields = ["name", "is_annotator", "is_admin", "is_engineer", "languages"]
         widgets = {"languages": forms.CheckboxSelectMultiple}
+
+    def __init__(self, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial={"is_annotator": True})
