@@ -12,7 +12,7 @@ from annotation import guide_format, screening, sets
 from annotation.guide_format import GuideFile, Record
 from annotation.models import Candidate, Query, RelevanceSet
 from annotation.models.queries import MAX_WORDING
-from core import limits
+from core import bulk, limits
 from core.errors import Refused
 from search import aliases
 from search.models import Document
@@ -168,9 +168,7 @@ def _notes(record: Record, placed: Record, query: Query | None) -> Iterator[str]
 
 def _unknown(codes: set[str]) -> int:
     """Many of them mean a wrong column or a misread cell."""
-    listed = sorted(codes)
-    chunks = (listed[start : start + aliases.CHUNK] for start in range(0, len(listed), aliases.CHUNK))
-    return len(listed) - sum(Document.objects.filter(code__in=chunk).count() for chunk in chunks)
+    return len(codes) - sum(Document.objects.filter(code__in=batch).count() for batch in bulk.batches(codes))
 
 
 def _refuse(problems: list[str]) -> None:

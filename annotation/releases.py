@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from annotation import bundle, dossier, progress, sets
 from annotation.guide_format import parse_slot_id
 from annotation.models import Query, Release, ReleaseFile, RelevanceSet, SignOff
-from core import audit, jobs
+from core import audit, bulk, jobs
 from core.accounts import require_admin
 from core.canonical import sha256
 from core.errors import Conflict, Refused
@@ -178,8 +178,8 @@ def _altered(relevance_set: RelevanceSet) -> Iterator[Blocker]:
     digests = dict(standing.values_list("query", "digest"))
     approved = list(relevance_set.queries.filter(state=APPROVED).select_related("slot"))
     message = _("%(slot)s no longer matches its sign-off. Reopen it.")
-    for start in range(0, len(approved), AT_ONCE):
-        for file in dossier.read_many(approved[start : start + AT_ONCE]):
+    for batch in bulk.batches(approved, AT_ONCE):
+        for file in dossier.read_many(batch):
             if file.digest() != digests.get(file.query.pk):
                 yield Blocker(message % {"slot": file.query.slot}, file.query.get_absolute_url())
 
@@ -188,7 +188,11 @@ def _provenance(relevance_set: RelevanceSet, sign_offs: list[SignOff], signed: l
     first_lock = relevance_set.queries.aggregate(at=Min("locked_at"))["at"]
     last = relevance_set.releases.last()
     resolved = aliases.resolve(entry["code"] for query in signed for entry in query["verdicts"])
-    indexed = set(Document.objects.filter(code__in=resolved.values()).values_list("code", flat=True))
+    indexed = {
+        code
+        for batch in bulk.batches(set(resolved.values()))
+        for code in Document.objects.filter(code__in=batch).values_list("code", flat=True)
+    }
     return {
         "first_lock": _moment(first_lock),
         "system_changes": systems.changes_since(first_lock),

@@ -6,7 +6,7 @@ real queries fall among them. Windows are cut by an estimate of where the tokens
 
 import numpy as np
 
-from search import bulk
+from core import bulk
 from search.models import Fragment
 from search.neural import embeddings, loading, windows
 from search.neural.embeddings import Passage

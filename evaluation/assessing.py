@@ -7,6 +7,7 @@ from typing import Any
 
 from annotation import bundle
 from annotation.models import Release
+from core import bulk
 from evaluation.figures import diagnosis, measures, scoring
 from evaluation.figures.diagnosis import Answer
 from evaluation.figures.scoring import Labelled
@@ -61,12 +62,9 @@ def assess(
 
 def languages(codes: Iterable[str]) -> dict[str, set[str]]:
     """The languages in which each document is searched. A code that the corpus lacks is left out."""
-    listed = list(codes)
     held: dict[str, set[str]] = {}
-    for start in range(0, len(listed), aliases.CHUNK):
-        latest = Edition.objects.filter(
-            is_latest=True, document__code__in=listed[start : start + aliases.CHUNK]
-        )
+    for batch in bulk.batches(codes):
+        latest = Edition.objects.filter(is_latest=True, document__code__in=batch)
         for code, language in latest.values_list("document__code", "language"):
             held.setdefault(code, set()).add(language)
     return held

@@ -8,10 +8,9 @@ from django.utils.translation import gettext as _
 from core import derived
 from core.errors import Refused
 from evaluation import storing
-from evaluation.figures import comparison, measures
+from evaluation.figures import charts, comparison, measures
 from evaluation.models import Run, Tuning
 from evaluation.runs import tried
-from evaluation.views import charts
 
 MAX_RUNS = 10
 LISTED = 50  # of the queries that lost most, and as many of those that gained most

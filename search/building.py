@@ -13,8 +13,8 @@ from django.db import DatabaseError, transaction
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, jobs
-from search import bulk, engines, indexing, name_table, parallel, requisites
+from core import audit, bulk, jobs
+from search import engines, indexing, name_table, parallel, requisites
 from search.analysis import ANALYSER_VERSION
 from search.engines.base import MAX_REPLACED, Entry
 from search.entries import Analyser, Batch, Head

@@ -6,10 +6,9 @@ from datetime import date
 
 from django.db import transaction
 
-from core import audit
+from core import audit, bulk
 from core.canonical import digest
 from core.models import User
-from search import bulk
 from search.cutting import Piece, cut
 from search.models import Alias, Corpus, Document, Edition, Fragment
 from search.records import REQUISITES, Record

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import QuerySet
 
-from search import bulk
+from core import bulk
 from search.entries import Name
 from search.models import ActName, Document, LexicalIndex
 
@@ -32,8 +32,8 @@ class Waiting:
         while rows := ordered.fetchmany(bulk.PAGE):
             with transaction.atomic():
                 bulk.insert(ActName, ("key", "kind", "language", "document_id", "index_id"), rows)
-        for start in range(0, len(outdated), bulk.PAGE):
-            ActName.objects.filter(pk__in=outdated[start : start + bulk.PAGE]).delete()
+        for batch in bulk.batches(outdated):
+            ActName.objects.filter(pk__in=batch).delete()
 
 
 def drop(index: LexicalIndex) -> None:

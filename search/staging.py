@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
+from core import bulk
 from core.errors import Refused
 from search import aliases, jsonl, records
 from search.models import Document
@@ -73,7 +74,7 @@ class Stage:
 
     def _clashes_with_store(self) -> Iterator[str]:
         cursor = self._db.execute("SELECT name, code, place FROM name ORDER BY rowid")
-        while rows := cursor.fetchmany(aliases.CHUNK):
+        while rows := cursor.fetchmany(bulk.PAGE):
             names = [name for name, _, _ in rows]
             stored = {name: code for name, code in aliases.resolve(names).items() if name != code}
             stored.update(Document.objects.filter(code__in=names).values_list("code", "code"))

@@ -9,12 +9,12 @@ from django.db import DEFAULT_DB_ALIAS, DataError, connection, connections
 from django.db.models import BooleanField, CharField, Field, IntegerField, JSONField, TextField
 
 from annotation.backup import schema
+from core import bulk
 from core.errors import Refused
 from core.jobs import Progress
 
 AS_WRITTEN = (BooleanField, CharField, IntegerField, JSONField, TextField)
 REPORT_EVERY = 1000  # rows
-BATCH = 50  # rows, each of which may hold a file
 
 
 def load(tables: Mapping[str, schema.Table], entries: Iterator[Any], total: int, progress: Progress) -> None:
@@ -41,7 +41,7 @@ def load(tables: Mapping[str, schema.Table], entries: Iterator[Any], total: int,
             by_column = {field.column: field for field in schema.columns(tables[name])}
             fields = [by_column[column] for column in heading["columns"]]
             try:
-                _insert(cursor, name, fields, rows(fields, heading["rows"]))
+                bulk.insert(tables[name], heading["columns"], rows(fields, heading["rows"]))
             except DataError as error:
                 raise Refused(f"This database cannot hold a row of {name}: {error}") from error
         connection.check_constraints()
@@ -54,15 +54,3 @@ def load(tables: Mapping[str, schema.Table], entries: Iterator[Any], total: int,
 
 def _as_written(field: Any) -> bool:
     return _as_written(field.target_field) if field.is_relation else isinstance(field, AS_WRITTEN)
-
-
-def _insert(cursor: Any, table: str, fields: Sequence[Field], rows: Iterator[list[Any]]) -> None:
-    into = f'"{table}" (' + ", ".join(f'"{field.column}"' for field in fields) + ")"
-    if connection.vendor == "postgresql":
-        with connection.wrap_database_errors, cursor.copy(f"COPY {into} FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row(row)
-    else:
-        statement = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})"
-        while batch := list(islice(rows, BATCH)):  # Given the iterator, Django would keep every row of it.
-            cursor.executemany(statement, batch)

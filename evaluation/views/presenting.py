@@ -7,9 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Query
 from evaluation import comparing, overviews, runs
-from evaluation.figures import diagnosis, measures
+from evaluation.figures import charts, diagnosis, measures
 from evaluation.models import Run
-from evaluation.views import charts
 from search import results
 
 MAIN = ("R@10", "RR@10", "Judged@10")

@@ -13,9 +13,9 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from core import audit, jobs
+from core import audit, bulk, jobs
 from core.canonical import digest
-from search import bulk, statuses, systems
+from search import statuses, systems
 from search.errors import SearchFailed
 from search.locking import vectors_lock
 from search.models import Corpus, Document, Fragment, VectorIndex
@@ -98,7 +98,7 @@ def _follow(index: VectorIndex, corpus: Corpus, encoder: "Encoder", progress: jo
         return False
     # An act that an import changes just now leaves `changed`, and one with no text owns no fragment.
     fragments, documents = sorted(owners), sorted({*owners.values(), *changed.values_list("pk", flat=True)})
-    batches = [fragments[start : start + PAGE] for start in range(0, total, PAGE)]
+    batches = list(bulk.batches(fragments, PAGE))
     for _page in _pages(encoder, batches, progress, total):
         pass  # Embedded first, because the store may hold a transaction open while it takes them.
     pages = _pages(encoder, batches, lambda done, total: None, total)

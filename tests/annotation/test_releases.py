@@ -107,3 +107,9 @@ def test_a_correction_gives_the_next_release_with_a_diff_and_leaves_the_first(te
         {"id": "ru-01", "fields": {}, "verdicts": {"102": {"before": "not_relevant", "after": "relevant"}}}
     ]
     assert content(release, bundle.BUNDLE) == first
+
+
+def test_a_set_may_judge_more_documents_than_a_statement_takes_parameters(approved):
+    signed = [{"verdicts": [{"code": str(code)} for code in range(100, 70_100)], "waivers": []}]
+    missing = releases._provenance(approved.set, [], signed)["missing_from_index"]
+    assert ("101" in missing, "70000" in missing) == (False, True)

@@ -1,12 +1,21 @@
 """Many plain rows at a time. A model's instance costs several times what the database does for its row."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model, QuerySet
 
-PAGE = 1000  # rows
+Item = TypeVar("Item")
+
+PAGE = 1000  # rows; as a statement's parameters, well under either database's limit
+
+
+def batches(items: Iterable[Item], size: int = PAGE) -> Iterator[list[Item]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
 
 
 def pages(rows: QuerySet, *columns: str, size: int = PAGE) -> Iterator[list[tuple]]:
@@ -18,7 +27,7 @@ def pages(rows: QuerySet, *columns: str, size: int = PAGE) -> Iterator[list[tupl
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Call it in a transaction. Values are texts and numbers, which no field has to convert."""
+    """Call it in a transaction. Values are as the database takes them: no field converts them."""
     table, *names = map(connection.ops.quote_name, [model._meta.db_table, *columns])
     into = f"{table} ({', '.join(names)})"
     with connection.cursor() as cursor:
@@ -27,4 +36,6 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(names))})", list(rows))
+            statement = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(names))})"
+            for batch in batches(rows, 50):  # Django would keep all of them, and one may hold a file.
+                cursor.executemany(statement, batch)
