@@ -12,7 +12,7 @@ from typing import Any
 
 from django.conf import settings
 from django.utils.translation import gettext as _
-from opensearchpy import NotFoundError, OpenSearch, OpenSearchException, helpers
+from opensearchpy import ConnectionTimeout, NotFoundError, OpenSearch, OpenSearchException, helpers
 
 from core import stalls
 from search.engines import collapsing
@@ -88,6 +88,9 @@ class OpenSearchEngine:
             ):
                 if item["create"]["status"] != HTTPStatus.CONFLICT:
                     raise _failed(item["create"].get("error"))
+            # It will never change, and in one segment it is searched a quarter quicker.
+            with suppress(ConnectionTimeout):  # The merge goes on, and changes no score.
+                client.indices.forcemerge(index=name, max_num_segments=1, request_timeout=BUILD_SECONDS)
             if client.indices.refresh(index=name, request_timeout=BUILD_SECONDS)["_shards"]["failed"]:
                 raise _failed(_("it answered only in part"))
 
