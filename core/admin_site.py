@@ -132,7 +132,7 @@ class ServiceAdmin(ReadOnlyAdmin):
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form_class: Any = super().get_form(request, obj, change, **kwargs)
-        if not (problems := vars(request).get("refusal")):
+        if not (problems := vars(request).get("refusal", [])):
             return form_class
 
         class Refusing(form_class):
