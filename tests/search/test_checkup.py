@@ -36,7 +36,7 @@ def test_a_stale_index_is_a_fault_unless_a_job_is_seeing_to_it(team, tmp_path):
 
 def test_an_active_system_that_lacks_the_extra_is_a_fault(team):
     assert said(checkup.models) == []
-    System.objects.filter(name="hybrid").update(is_active=True)  # as when the extra is removed later
+    System.objects.filter(pk=systems.named("hybrid").system_id).update(is_active=True)  # It had the extra.
     assert said(checkup.models) == [
         ("These systems need the neural extra, which is missing or switched off: hybrid.", True)
     ]
