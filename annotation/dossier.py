@@ -137,12 +137,13 @@ def read_many(queries: Iterable[Query]) -> list[Dossier]:
         "version__config"
     )
     candidates, searches = defaultdict(list), defaultdict(list)
+    # Searches first: one that ends between the two reads must not look finished without its candidates.
+    for search in Search.objects.filter(query__in=by_id).prefetch_related(Prefetch("retrievals", retrievals)):
+        searches[search.query_id].append(search)
     for candidate in Candidate.objects.filter(query__in=by_id).prefetch_related(
         Prefetch("judgments", judgments)
     ):
         candidates[candidate.query_id].append(candidate)
-    for search in Search.objects.filter(query__in=by_id).prefetch_related(Prefetch("retrievals", retrievals)):
-        searches[search.query_id].append(search)
     return [Dossier(query, candidates[pk], searches[pk]) for pk, query in by_id.items()]
 
 

@@ -1,7 +1,12 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection, connections
 
 from annotation import assignment
 from annotation.models import Judgment, Retrieval
+from core import jobs
 from search import systems
 from search.models import Fragment
 from tests.pages.checks import nothing_changes
@@ -102,3 +107,25 @@ def test_a_reviewer_is_asked_for_the_relevant_documents_and_inherits_no_verdict(
     assignment.assign(team.admin, agreed.slot, team.owner, team.third)
     [asked] = [item for item in third.pool(agreed)["items"] if item["required"]]
     assert (asked["code"], asked["theirs"]["verdict"], asked["mine"]["verdict"]) == ("101", "relevant", "")
+
+
+@pytest.mark.parametrize("table", ["annotation_search", "annotation_retrieval", "annotation_candidate"])
+def test_a_search_that_ends_while_the_pool_is_read_never_looks_finished_and_empty(
+    team, owner, monkeypatch, table
+):
+    monkeypatch.setattr(jobs, "wake", lambda job_id: None)
+    query = team.draft(team.new_set("racing", {"ru": 1}).slots.get(), lock=True)
+    waiting = [Retrieval.objects.get(search__query=query).job_id]
+
+    def ending_after_the_read(execute, sql, *rest):
+        result = execute(sql, *rest)
+        if waiting and f'FROM "{table}"' in sql:
+            with ThreadPoolExecutor(1) as worker:
+                worker.submit(jobs.run, waiting.pop()).result()
+                worker.submit(connections.close_all)
+        return result
+
+    with connection.execute_wrapper(ending_after_the_read):
+        pool = owner.pool(query)
+    assert not waiting
+    assert pool["searching"] or len(pool["items"]) == 3
