@@ -8,7 +8,7 @@ from core import jobs
 from core.commands import StoreCommand, progress_stages
 from core.errors import Refused
 from search import corpus, indexing
-from search.neural import upkeep
+from search.neural import loading, upkeep
 
 
 class ImportCommand(StoreCommand):
@@ -48,5 +48,10 @@ class ImportCommand(StoreCommand):
             f"Documents in the corpus: {state.documents}\n"
             f"Corpus fingerprint: {state.corpus_fingerprint}\n"
             f"Index: {'built' if summary.job else 'unchanged'}\n"
-            f"Vectors: {'complete' if embedding else 'skipped'}"
+            f"Vectors: {'complete' if embedding else self._why_skipped()}"
         )
+
+    def _why_skipped(self) -> str:
+        if self.embeds and not loading.available():
+            return "skipped, since the neural extra is not installed or TARAZA_NEURAL is false"
+        return "skipped"

@@ -16,6 +16,7 @@ def test_the_corpus_is_searchable_when_the_import_returns(tmp_path, capsys):
     call_command("import_corpus", write(tmp_path / "acts", ACTS))
     output = capsys.readouterr()
     assert "Documents in the corpus: 2" in output.out
+    assert "Vectors: skipped, since the neural extra is not installed or TARAZA_NEURAL is false" in output.out
     assert "Indexing" in output.err
     call_command("search", "отпуск", "--k", "1")
     _query, row = capsys.readouterr().out.splitlines()
