@@ -1,4 +1,4 @@
-FROM python:3.11.13-slim-bookworm
+FROM python:3.14.8-slim-bookworm
 
 ENV PYTHONUNBUFFERED=1 TARAZA_HOME=/var/lib/taraza HF_HOME=/var/lib/models
 

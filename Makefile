@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
@@ -56,7 +57,7 @@ bench-scoring: .venv/dev.stamp
 
 lock: | $(BIN)/pip
 	$(INSTALL) uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version $(VERSION) --all-extras --no-header --no-annotate \
 		--output-file constraints.txt $(ARGS) pyproject.toml
 
 # msgmerge fills a new string with the translation of a similar one, so msgattrib empties those guesses.
@@ -79,7 +80,7 @@ messages: .venv/runtime.stamp
 	@touch $@ .venv/runtime.stamp
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
-		echo "Taraza needs Python 3.11 or newer, and $(PYTHON) is older or missing." \
-			"Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || { \
+		echo "Taraza needs Python 3.14, and $(PYTHON) is older or missing." \
+			"Name another, as in: make $(MAKECMDGOALS) PYTHON=/path/to/python" >&2; exit 1; }
 	$(PYTHON) -m venv .venv

@@ -13,7 +13,7 @@ from core.accounts import require_admin
 from core.errors import Refused
 from core.models import User
 
-People = tuple[User | None, User | None]  # owner and reviewer
+type People = tuple[User | None, User | None]  # owner and reviewer
 
 
 def assign(actor: User | None, slot: Slot, owner: User | None, reviewer: User | None) -> None:

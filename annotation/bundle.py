@@ -11,7 +11,7 @@ from core.canonical import readable_json, sha256
 FORMAT = 1
 BUNDLE, MANIFEST, EVIDENCE, QRELS = "bundle.zip", "manifest.json", "evidence.json", "qrels.txt"
 
-Signed = Mapping[str, Any]  # the content of one sign-off
+type Signed = Mapping[str, Any]  # the content of one sign-off
 
 
 def set_file(number: int) -> str:

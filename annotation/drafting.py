@@ -24,7 +24,7 @@ class Need:
     law: str = ""
 
     @classmethod
-    def of(cls, query: Query) -> "Need":
+    def of(cls, query: Query) -> Need:
         return cls(**{field.name: getattr(query, field.name) for field in fields(cls)})
 
 

@@ -77,7 +77,7 @@ def _load(actor: User | None, relevance_set: RelevanceSet, changes: list[Change]
     owners -= set(Ownership.objects.filter(query__set=relevance_set).values_list("query", "user"))
     owned = (Ownership(query_id=query, user_id=user) for query, user in sorted(owners))
     Ownership.objects.bulk_create(owned, batch_size=500)
-    audit.record_many(relevance_set.chain, map(partial(_event, actor), queries, changes))
+    audit.record_many(relevance_set.chain, map(partial(_event, actor), queries, changes, strict=True))
 
 
 def _event(actor: User | None, query: Query, change: Change) -> audit.Change:

@@ -28,7 +28,7 @@ class Opinion:
     evidence_id: int | None = None
 
     @classmethod
-    def of(cls, judgment: Judgment) -> "Opinion":
+    def of(cls, judgment: Judgment) -> Opinion:
         return cls(judgment.verdict, judgment.reason, judgment.evidence_id)
 
 

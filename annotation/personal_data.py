@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["pin", "phone", "email", "passport", "digits"]
+type Kind = Literal["pin", "phone", "email", "passport", "digits"]
 
 _GAP = r"[\s\-‐-―().]{0,3}"
 _DAY_AND_MONTH = rf"(?:0[1-9]|[12]\d|3[01]){_GAP}(?:0[1-9]|1[0-2])"

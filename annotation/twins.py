@@ -28,7 +28,7 @@ ARTICLES = 10
 SHARPNESS = 4  # An article's weight is its score to this power, so the weak tail of a ranking counts little.
 MOST = 3
 
-Articles = list[tuple[str, float]]
+type Articles = list[tuple[str, float]]
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from benchmarks import acts as generated
 from benchmarks import questions, report
 from benchmarks.store import TARAZA, Store
 
-Row = tuple[str, str, str]
+type Row = tuple[str, str, str]
 
 CHANGES = 10  # enough to include the update that gathers the earlier ones
 PROCESSES = 5

@@ -30,7 +30,7 @@ class Task:
     text: str
 
 
-Given = tuple[int, str]  # a product's own id of a candidate, and the verdict on it
+type Given = tuple[int, str]  # a product's own id of a candidate, and the verdict on it
 
 
 class Product(Protocol):

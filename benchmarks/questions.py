@@ -14,7 +14,7 @@ import pytrec_eval
 OWN = Path(__file__).parent / "queries"
 SAMPLED = 300
 
-Rankings = Mapping[str, Sequence[str]]
+type Rankings = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)

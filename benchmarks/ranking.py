@@ -23,7 +23,7 @@ GROUPS = {"ru": "Russian", "ky": "Kyrgyz", "reference": "References", "cross-lan
 BEIR = {"xquad-ru": "ru", "belebele-ky": "ky"}
 PLAIN = str.maketrans("өүңӨҮҢ", "оунОУН")
 
-Sets = Mapping[str, Mapping[str, Sequence[Labelled]]]
+type Sets = Mapping[str, Mapping[str, Sequence[Labelled]]]
 
 
 def loaded(home: Path, corpus: Path, *, embed: bool, **variables: str) -> Store:

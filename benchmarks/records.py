@@ -21,7 +21,7 @@ from core import accounts, jobs
 from core.models import AuditEvent, Language, User
 from search.models import Document
 
-Question = Mapping[str, str]
+type Question = Mapping[str, str]
 KEYED_QUERIES = 8
 
 

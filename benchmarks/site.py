@@ -16,7 +16,7 @@ from tests.stack import free_ports
 SLUG, SMALL = "large", "fifty"
 JUDGE, CHIEF = "judge0", "chief"
 
-Line = tuple[str, str, str]  # what, its figure, its target
+type Line = tuple[str, str, str]  # what, its figure, its target
 
 
 class Site:

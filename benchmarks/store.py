@@ -18,7 +18,7 @@ class Store:
         self.env = {name: value for name, value in os.environ.items() if not foreign.match(name)}
         self.env |= {"TARAZA_HOME": str(home), **variables}
 
-    def having(self, **variables: str) -> "Store":
+    def having(self, **variables: str) -> Store:
         """The same store, under other settings."""
         other = copy(self)
         other.env = self.env | variables

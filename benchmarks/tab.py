@@ -51,7 +51,7 @@ class Tab:
             unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
             devtools.send("Network.emulateNetworkConditions", {"latency": delay_ms, **unlimited})
 
-    def __enter__(self) -> "Tab":
+    def __enter__(self) -> Tab:
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.utils.csp import CSP
 
 from config import home
 from core import limits
@@ -40,12 +41,10 @@ if SECURE_SSL_REDIRECT:
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
 FORWARDED_ALLOW_IPS = env.str("FORWARDED_ALLOW_IPS", "127.0.0.1,::1")  # gunicorn reads it too.
 CSRF_FAILURE_VIEW = "core.views.errors.csrf_failure"
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        **dict.fromkeys(["default-src", "base-uri", "frame-ancestors"], ("'none'",)),
-        **dict.fromkeys(["script-src", "style-src", "connect-src", "form-action"], ("'self'",)),
-        "img-src": ["'self'", "data:"],  # TOTP's QR code and Swagger's icons
-    }
+SECURE_CSP = {
+    **dict.fromkeys(["default-src", "base-uri", "frame-ancestors"], (CSP.NONE,)),
+    **dict.fromkeys(["script-src", "style-src", "connect-src", "form-action"], (CSP.SELF,)),
+    "img-src": [CSP.SELF, "data:"],  # TOTP's QR code and Swagger's icons
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FORM
 DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.FIELDS
@@ -72,7 +71,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "core.logs.middleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "core.proxy.SchemeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -126,7 +125,6 @@ else:
         },
     }
 DATABASES = {"default": {**database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "core.User"
 SESSION_ENGINE = "core.sessions"
@@ -166,10 +164,22 @@ OIDC_CLIENT_SECRET = env.str("TARAZA_OIDC_CLIENT_SECRET", "")
 OIDC_NAME = env.str("TARAZA_OIDC_NAME", "") or urlsplit(OIDC_ISSUER).hostname or ""
 
 EMAIL_URL = env.str("EMAIL_URL", "")
-if EMAIL_URL:
-    vars().update(env.email_url_config(EMAIL_URL))
+smtp = env.email_url_config(EMAIL_URL or "smtp://localhost")  # Django wants a mailer even if nothing is sent.
+MAILERS = {
+    "default": {
+        "BACKEND": smtp["EMAIL_BACKEND"],
+        "OPTIONS": {
+            "host": smtp["EMAIL_HOST"],
+            "port": smtp["EMAIL_PORT"],
+            "username": smtp["EMAIL_HOST_USER"],
+            "password": smtp["EMAIL_HOST_PASSWORD"],
+            "use_tls": smtp.get("EMAIL_USE_TLS"),
+            "use_ssl": smtp.get("EMAIL_USE_SSL"),
+            "timeout": 20,
+        },
+    }
+}
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"taraza@{urlsplit(TARAZA_URL).hostname or 'localhost'}"
-EMAIL_TIMEOUT = 20
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("ru", "Русский"), ("ky", "Кыргызча"), ("en", "English")]

@@ -5,7 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from math import ceil
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib.auth import SESSION_KEY
 from django.http import HttpRequest, HttpResponse
@@ -18,11 +18,10 @@ from core.errors import Forbidden
 from core.proxy import client_address
 from core.views import errors
 
-View = TypeVar("View", bound=Callable[..., Any])
 REMEMBERED = 10_000  # clients, the latest
 
 
-def takes_files(limit: int) -> Callable[[View], View]:
+def takes_files[View: Callable[..., Any]](limit: int) -> Callable[[View], View]:
     """Let engineers and admins send this view a body of up to `limit` bytes."""
 
     def mark(view: View) -> View:
@@ -70,7 +69,7 @@ class AdmissionMiddleware:
         limit = limits.API_BODY if request.path_info.startswith(PREFIX) else limits.FORM
         try:
             length = int(request.META.get("CONTENT_LENGTH"))
-        except (TypeError, ValueError):  # Django then reads no body.
+        except TypeError, ValueError:  # Django then reads no body.
             return None
         if length > limit and hasattr(view, "body_limit"):
             try:

@@ -1,21 +1,17 @@
 """Many plain rows at a time. A model's instance costs several times what the database does for its row."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, TypeVar
+from itertools import batched
+from typing import Any
 
 from django.db import connection
 from django.db.models import Model, QuerySet
 
-Item = TypeVar("Item")
-
 PAGE = 1000  # rows; as a statement's parameters, well under either database's limit
 
 
-def batches(items: Iterable[Item], size: int = PAGE) -> Iterator[list[Item]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
+def batches[Item](items: Iterable[Item], size: int = PAGE) -> Iterator[tuple[Item, ...]]:
+    return batched(items, size, strict=False)
 
 
 def pages(rows: QuerySet, *columns: str, size: int = PAGE) -> Iterator[list[tuple]]:

@@ -13,7 +13,7 @@ from core import jobs
 from core.errors import Refused
 from core.triggers import migrations_pending
 
-Stages = Callable[[str, str], jobs.Progress]  # gives the progress of a stage, by its title and unit
+type Stages = Callable[[str, str], jobs.Progress]  # gives the progress of a stage, by its title and unit
 
 
 def require_migrated() -> None:

@@ -30,8 +30,8 @@ MAX_INTERRUPTED = 10  # if the last met an outage; the job itself may be what br
 RECONNECT_SECONDS = 0.5
 TASK = "taraza.run_job"
 
-Progress = Callable[[int, int], None]
-Handler = Callable[..., None]
+type Progress = Callable[[int, int], None]
+type Handler = Callable[..., None]
 
 log = logging.getLogger(__name__)
 warm_ups: list[Callable[[], None]] = []  # what a worker does as it starts, so that its first jobs are quick

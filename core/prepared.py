@@ -7,12 +7,10 @@ spends most of that time holding its set's lock. Only the SQL is kept: each call
 from collections.abc import Callable
 from copy import copy
 from functools import lru_cache, wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, Expression, QuerySet
-
-Row = TypeVar("Row")
 
 
 class _Argument(Expression):
@@ -24,7 +22,7 @@ class _Argument(Expression):
         return "%s", [self]
 
 
-def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
+def prepared[Row](build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
     """Turns a function that builds a queryset into one that returns its rows.
 
     `build` runs once, on stand-ins, so it may do nothing with its arguments but filter by them.

@@ -13,7 +13,7 @@ from search.models import SystemVersion
 
 
 class RunManager(models.Manager["Run"]):
-    def get_queryset(self) -> models.QuerySet["Run"]:
+    def get_queryset(self) -> models.QuerySet[Run]:
         """These two grow with the set, so each is read only when it is used."""
         return super().get_queryset().defer("results", "content")
 

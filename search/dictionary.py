@@ -12,7 +12,7 @@ KEY = 6  # letters of a stem that must agree; stemmers are least sure of the end
 ENDING = 2  # letters at the end of a lone word that another of its forms may lack
 
 # By the stems on the left: what the query's first word must begin with, and the phrase that it then brings.
-Entries = Mapping[tuple[str, ...], Sequence[tuple[str, str]]]
+type Entries = Mapping[tuple[str, ...], Sequence[tuple[str, str]]]
 
 
 class Expansion(NamedTuple):

@@ -25,8 +25,8 @@ class Head(NamedTuple):
     status: str
 
 
-Part = tuple[int, str, str, str, str]  # a fragment's id, article, section, heading and text
-Name = tuple[int, int, str, int]  # its key, kind and language, and the act's id
+type Part = tuple[int, str, str, str, str]  # a fragment's id, article, section, heading and text
+type Name = tuple[int, int, str, int]  # its key, kind and language, and the act's id
 Batch = Sequence[tuple[Head, Sequence[Part]]]
 
 

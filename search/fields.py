@@ -13,7 +13,7 @@ from search.vocabulary import Collector
 PREFIX = 4  # letters of a stem that related words share: уволить and увольнение
 GRAM = 4
 
-Tokens = dict[str, list[str]]  # by field
+type Tokens = dict[str, list[str]]  # by field
 
 
 def of_fragment(collector: Collector, article: str, section: str, heading: str, text: str) -> Tokens:

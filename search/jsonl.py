@@ -65,7 +65,7 @@ class Line:
 
 
 # Yields records, and adds to the given list whatever is wrong outside them.
-Source = Callable[[list[str]], Iterable[Line]]
+type Source = Callable[[list[str]], Iterable[Line]]
 
 
 def read(path: Path, problems: list[str], *, arrays: bool = False) -> Iterator[Line]:
@@ -88,7 +88,7 @@ def read(path: Path, problems: list[str], *, arrays: bool = False) -> Iterator[L
                     yield Line(place, fields, problems, file.tell() / size if size else 0)
                 if len(problems) - known >= limits.PROBLEMS:
                     raise Refused("The rest of the file was not read, after so many problems.")
-    except (EOFError, zlib.error, gzip.BadGzipFile):
+    except EOFError, zlib.error, gzip.BadGzipFile:
         problems.append(f"{path}:{number + 1}: The gzip file is cut off or damaged here.")
     except UnicodeError:
         problems.append(f"{path}: The text is cut off or damaged after line {number}.")
@@ -139,7 +139,7 @@ def _parse(line: str, place: str, problems: list[str]) -> dict[str, Any] | None:
         fault = "This is not UTF-8 text. Save the file as UTF-8; windows-1251 loses Kyrgyz letters."
     except json.JSONDecodeError as error:
         fault = f"This is not JSON ({error.msg}: column {error.colno}). Put each record on one line."
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         fault = "This JSON is nested too deeply, or holds too long a number."
     else:
         if isinstance(fields, dict):

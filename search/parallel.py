@@ -9,10 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
+from typing import Any
 
 # One reader of the database and one writer of the index keep up with no more than two. Those need a core too:
 # on two cores a second process is no quicker, and doubles the caches.
@@ -23,7 +20,7 @@ NICENESS = 5
 _adopted: list[Callable[[Any], Any]] = []
 
 
-def mapped(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+def mapped[Task, Result](work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
     """Like `map`. Each process has one copy of `work` for all its tasks, so it may keep a cache."""
     # Spawned, because a fork would inherit the caller's locks, connections and threads.
     pool = ProcessPoolExecutor(PROCESSES, multiprocessing.get_context("spawn"), partial(_start, work))

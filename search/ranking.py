@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
 
-Unit = Literal["document", "article"]
+type Unit = Literal["document", "article"]
 
 
 @dataclass(frozen=True)

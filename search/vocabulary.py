@@ -37,7 +37,7 @@ class Tally:
         if (len(form), form) <= (len(known), known):
             self.forms[token] = form
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: Tally) -> None:
         self.total += other.total
         self.counts.update(other.counts)
         for token, form in other.forms.items():

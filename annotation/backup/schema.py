@@ -11,7 +11,7 @@ from django.db.models import CASCADE, Field, Model
 
 from core.errors import Refused
 
-Step = tuple[str, str]  # a migration's app and name
+type Step = tuple[str, str]  # a migration's app and name
 Table = type[Model]
 
 # Derived or transient. A table whose rows are deleted with those of one of these is left out with it.

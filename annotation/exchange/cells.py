@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from annotation.exchange.rows import Remarks
 from core import canonical
 
-Cell = str | float | None  # None is a workbook's date, time or error value.
+type Cell = str | float | None  # None is a workbook's date, time or error value.
 
 _MONTH = (
     r"(?:январ[ья]|феврал[ья]|марта?|апрел[ья]|ма[йя]|ию[нл][ья]?|августа?|(?:сент|окт|но)ябр[ья]|декабр[ья]"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from annotation.exchange import beir, quepid, trec, workbench, workbooks
 from annotation.exchange.released import Released
 
-Writer = Callable[[Released], bytes]
+type Writer = Callable[[Released], bytes]
 
 FORMATS: dict[str, dict[str, Writer]] = {
     "trec": {"trec-topics.txt": trec.write_topics, "trec-qrels.txt": trec.write_qrels},

@@ -14,7 +14,7 @@ from annotation.guide_format import GuideFile
 from core import files, limits
 from core.errors import Refused
 
-File = tuple[str, bytes]  # a name and the content
+type File = tuple[str, bytes]  # a name and the content
 
 _JSON = re.compile(r'\s*+(?:\[\s*+(?:[\[\]{"]|//|/\*|#|\Z)|\{\s*+(?:["}]|//|/\*|#|\Z))')
 _PEERS = {

@@ -6,7 +6,7 @@ from typing import Any
 
 from annotation.bundle import Signed
 
-Verdict = Mapping[str, Any]
+type Verdict = Mapping[str, Any]
 
 
 @dataclass(frozen=True)

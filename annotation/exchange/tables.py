@@ -12,7 +12,7 @@ from annotation.exchange.rows import UNRATED, Remarks, Row, is_number, places
 from core import limits
 from core.errors import Refused
 
-Line = tuple[int, Sequence[Cell]]  # a row's number in its file, and its cells
+type Line = tuple[int, Sequence[Cell]]  # a row's number in its file, and its cells
 
 HEADER_WITHIN = 20  # rows that hold anything
 LONE_HEADING_WITHIN = 4  # Further down a list, the word «вопрос» is a query.

@@ -59,7 +59,7 @@ class Candidate(models.Model):
     def __str__(self) -> str:
         return self.code
 
-    def judgment(self, role: str) -> "Judgment | None":
+    def judgment(self, role: str) -> Judgment | None:
         """Reads `judgments` whole, so that a prefetch serves it."""
         return next((judgment for judgment in self.judgments.all() if judgment.role == role), None)
 

@@ -13,7 +13,7 @@ LIVE = ~models.Q(state="withdrawn")
 
 
 class QueryManager(models.Manager["Query"]):
-    def live(self) -> models.QuerySet["Query"]:
+    def live(self) -> models.QuerySet[Query]:
         return self.filter(LIVE)
 
 

@@ -53,7 +53,7 @@ class Roles(models.Model):
 
 
 class UserManager(BaseUserManager["User"]):
-    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
+    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> User:
         """For `createsuperuser`: a person with every role. No account stands above the rules."""
         from core import accounts
 

@@ -8,7 +8,7 @@ from core.models.accounts import Language, Roles, User
 
 
 class InvitationManager(models.Manager["Invitation"]):
-    def open(self) -> models.QuerySet["Invitation"]:
+    def open(self) -> models.QuerySet[Invitation]:
         """An invitation lapses with the role of the admin who gave it."""
         return self.filter(
             expires_at__gt=timezone.now(), invited_by__is_active=True, invited_by__is_admin=True

@@ -14,7 +14,7 @@ from evaluation.figures.uncertainty import ALPHA, SEED
 MARGIN = 0.02  # A smaller difference does not matter. It is also the gate's default tolerance.
 ENOUGH = 20  # Fewer queries than this rule nothing out, however alike they are.
 
-Difference = dict[str, Any]
+type Difference = dict[str, Any]
 
 
 def compare(

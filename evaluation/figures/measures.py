@@ -11,7 +11,7 @@ from typing import NamedTuple
 from core.errors import Refused
 
 Ranking = Sequence[str]  # distinct codes, best first
-Grades = Mapping[str, int]  # of every judged document; below zero means pooled but never judged
+type Grades = Mapping[str, int]  # of every judged document; below zero means pooled but never judged
 
 LEADING = ("R@10", "RR@10")
 STANDARD = (*LEADING, "Judged@10", "nDCG@10", "P@10", "Success@10", "AP", "Bpref", "R@100")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from evaluation.figures import measures
 from evaluation.figures.measures import Grades, Ranking
 
-Row = Mapping[str, Any]  # one of the evaluation JSON's `queries`
+type Row = Mapping[str, Any]  # one of the evaluation JSON's `queries`
 
 
 class Labelled(NamedTuple):

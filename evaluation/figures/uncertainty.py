@@ -9,7 +9,7 @@ ALPHA = 0.05
 SEED = 0
 DRAWS = 2000
 
-Interval = tuple[float, float]
+type Interval = tuple[float, float]
 
 
 def interval(values: Sequence[float], scale: Interval | None = None) -> Interval | None:

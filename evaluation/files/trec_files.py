@@ -94,7 +94,7 @@ def examples(ids: Collection[str]) -> str:
     return f"{first} and {len(ids) - 3} more" if len(ids) > 3 else first
 
 
-def _results(content: bytes) -> dict[str, tuple[list[str], "array[float]"]]:
+def _results(content: bytes) -> dict[str, tuple[list[str], array[float]]]:
     """Each query's codes, of which one string may hold many with spaces between, and their scores."""
     results: dict[str, tuple[list[str], array[float]]] = defaultdict(lambda: ([], array("f")))
     start, window, at_start = 0, _WINDOW[0], True

@@ -82,5 +82,5 @@ def _cause(reply: requests.Response) -> str:
         if error["code"] == "read_only_token":
             return "--system starts a run, so the token must be one made with `taraza create_token --write`."
         return error["detail"]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return f"{reply.reason}. This is not a reply of Taraza's API."

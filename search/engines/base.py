@@ -33,7 +33,7 @@ class Entry(NamedTuple):
         facets: Sequence[str] = (),
         adopted: date | None = None,
         repealed: bool = False,
-    ) -> "Entry":
+    ) -> Entry:
         """`document` and `article` are the ids under which it is a result; `tokens` go by field."""
         # Only tantivy counts empty fields in the mean length, so none is left empty. No token is "_".
         fields = {name: " ".join(tokens.get(name, ())) or "_" for name in FIELDS}

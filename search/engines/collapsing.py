@@ -6,9 +6,9 @@ from heapq import heappop, heappush
 from search.engines.base import Request
 from search.ranking import Match
 
-Hit = tuple[Match, bool]  # a fragment under its unit's id, and whether it is law that is not in force
+type Hit = tuple[Match, bool]  # a fragment under its unit's id, and whether it is law that is not in force
 # Gives so many of the best fragments outside those units: their scores, and the hits, perhaps lazily.
-Fetch = Callable[[list[str], int], tuple[list[float], Iterable[Hit]]]
+type Fetch = Callable[[list[str], int], tuple[list[float], Iterable[Hit]]]
 
 WIDENING = 4
 

@@ -30,7 +30,7 @@ class Corpus(models.Model):
         constraints = [models.CheckConstraint(condition=Q(id=1), name="one_corpus")]
 
     @classmethod
-    def read(cls) -> "Corpus":
+    def read(cls) -> Corpus:
         return cls.objects.first() or cls()
 
 

@@ -45,7 +45,7 @@ class LexicalIndex(models.Model):
         return digest([self.corpus_fingerprint, self.analyser, self.engine, *history])
 
     @classmethod
-    def live(cls) -> "LexicalIndex | None":
+    def live(cls) -> LexicalIndex | None:
         return next(iter(_live()), None)
 
 

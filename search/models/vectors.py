@@ -36,5 +36,5 @@ class VectorIndex(models.Model):
         return self.name
 
     @classmethod
-    def live(cls, model: str) -> "VectorIndex | None":
+    def live(cls, model: str) -> VectorIndex | None:
         return cls.objects.filter(model=model, is_live=True).first()

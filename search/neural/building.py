@@ -86,7 +86,7 @@ def _update(model: str, progress: jobs.Progress, force: bool) -> bool:
     return True
 
 
-def _follow(index: VectorIndex, corpus: Corpus, encoder: "Encoder", progress: jobs.Progress) -> bool:
+def _follow(index: VectorIndex, corpus: Corpus, encoder: Encoder, progress: jobs.Progress) -> bool:
     """Replace the windows of the acts that have changed, unless that would wear the index out."""
     room = int(WEAR * index.windows) - index.replaced
     if index.revision is None or room < 0:
@@ -113,7 +113,7 @@ def _searched() -> QuerySet[Fragment]:
 
 
 def _pages(
-    encoder: "Encoder", batches: Iterable[list[int]], progress: jobs.Progress, total: int
+    encoder: Encoder, batches: Iterable[list[int]], progress: jobs.Progress, total: int
 ) -> Iterator[stores.Page]:
     done = 0
     columns = ("edition", "edition__document", "article", "edition__document__status", *embeddings.COLUMNS)

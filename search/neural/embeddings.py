@@ -25,7 +25,7 @@ class Passage(NamedTuple):
     text: str
 
     @classmethod
-    def of(cls, title: str, heading: str, text: str) -> "Passage":
+    def of(cls, title: str, heading: str, text: str) -> Passage:
         label = articles.title(heading)
         if len(label) > LABEL:  # an article with no title, whose text starts on the line of its number
             label, text = "", f"{label}\n{text}"
@@ -54,7 +54,7 @@ def stored(encoder: str, passages: Iterable[Passage]) -> dict[Passage, Embedded]
     }
 
 
-def complete(encoder: "Encoder", passages: list[Passage]) -> dict[Passage, Embedded]:
+def complete(encoder: Encoder, passages: list[Passage]) -> dict[Passage, Embedded]:
     """All of the passages. Those that are not stored yet are embedded and stored."""
     known = stored(encoder.fingerprint, passages)
     new = {passage: encoder.spans(*passage) for passage in passages if passage not in known}

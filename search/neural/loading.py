@@ -34,11 +34,11 @@ def require() -> None:
         )
 
 
-def encoder(name: str, *, download: bool = True) -> "Encoder":
+def encoder(name: str, *, download: bool = True) -> Encoder:
     return _get("Encoder", name, download)
 
 
-def reranker(name: str) -> "Reranker":
+def reranker(name: str) -> Reranker:
     return _get("Reranker", name, download=True)
 
 

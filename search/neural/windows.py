@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 # Where a window may end, best first: at a paragraph, a sentence, a word.
 _BREAKS = (re.compile(r"\n"), re.compile(r"(?<=[.;!?])\s"), re.compile(r"\s"))

@@ -13,7 +13,7 @@ from search.remote.calls import call, failed, malformed, pick
 
 KEEP_ALIVE = "5m"
 
-Hits = tuple[list[Any], int]  # with how many were counted in all
+type Hits = tuple[list[Any], int]  # with how many were counted in all
 
 
 @dataclass(frozen=True)

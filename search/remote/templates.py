@@ -12,7 +12,7 @@ from core.errors import Refused
 TEXT = "%SearchText%"
 SIZE = "%Size%"
 
-Place = tuple[str, ...]  # the keys that lead to a value; lists add none
+type Place = tuple[str, ...]  # the keys that lead to a value; lists add none
 
 _BY_FIELD = {
     *("match", "match_phrase", "match_phrase_prefix", "match_bool_prefix"),

@@ -27,7 +27,7 @@ TYPES = {
 }
 STATUSES = {"Действует": "10", "Утратил силу": "20", "Не вступил в силу": "30", "Отменено": "40"}
 
-Version = tuple[str, str]  # the last edition's id, and the status
+type Version = tuple[str, str]  # the last edition's id, and the status
 
 
 @dataclass(frozen=True)

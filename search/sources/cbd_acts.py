@@ -34,7 +34,7 @@ class Act:
     card: Mapping[str, Any]  # the reply to GetDocument
 
     @classmethod
-    def look_up(cls, client: Client, asked: str, row: Mapping[str, Any]) -> "Act":
+    def look_up(cls, client: Client, asked: str, row: Mapping[str, Any]) -> Act:
         card = client.document(asked) or {}
         if not field(card, "documentCode"):
             raise CallFailed("ЦБД has no act with this code.")

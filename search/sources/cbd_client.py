@@ -120,7 +120,7 @@ def _content(name: str, reply: requests.Response) -> dict[str, Any] | None:
         raise CallFailed(f"{name} answered HTTP {reply.status_code}.")
     try:
         content = json.loads(reply.content)
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         content = ""
     if content is not None and not isinstance(content, dict):
         raise CallFailed(

@@ -30,7 +30,7 @@ PAGE_OF_EDITIONS = 10  # A whole code is megabytes, and a reply has a limit.
 MIN_OVERLAP = 20  # characters; a shorter repeat is as likely to be chance
 _MILLISECONDS = 10**10  # A greater number is a time since 1970, and not a date such as 20211028.
 
-Fragment = dict[str, Any]
+type Fragment = dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,17 @@
 """E-mail, through a real SMTP server."""
 
+import os
+import runpy
 import socket
 from email import message_from_bytes, policy
+from unittest.mock import patch
 
 import pytest
 from aiosmtpd.controller import Controller
+from django.core.mail import mailers
 from django.utils import translation
 
+import config.settings
 from annotation import assignment, disputes, judging, notices, review
 from core import jobs
 from core.models import Job, User
@@ -30,6 +35,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def mail_to(settings, url):
+    """As if the variable had been set at the start."""
+    with patch.dict(os.environ, EMAIL_URL=url):
+        settings.EMAIL_URL, settings.MAILERS = url, runpy.run_path(config.settings.__file__)["MAILERS"]
+
+
 @pytest.fixture
 def inbox(team, settings):
     for person in User.objects.all():
@@ -37,9 +48,7 @@ def inbox(team, settings):
     for person in vars(team).values():
         person.refresh_from_db()
     server = Controller(Inbox(), hostname="127.0.0.1", port=free_port())
-    settings.EMAIL_URL = f"smtp://127.0.0.1:{server.port}"
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    mail_to(settings, f"smtp://127.0.0.1:{server.port}")
     settings.TARAZA_URL = "https://taraza.example.test"
     server.start()
     with jobs.inline():  # The worker does not have these settings.
@@ -77,12 +86,20 @@ def test_a_bulk_assignment_is_one_message_with_links_and_no_wording(team, inbox)
 
 
 def test_a_mail_server_that_is_down_fails_a_job_and_not_the_step(team, inbox, settings):
-    settings.EMAIL_PORT = free_port()
+    mail_to(settings, f"smtp://127.0.0.1:{free_port()}")
     slot = team.new_set().slots.first()
     assignment.assign(team.admin, slot, team.owner, None)
     slot.refresh_from_db()
     assert slot.owner == team.owner
     assert "The mail server did not take" in Job.objects.get(kind="mail", state="failed").error
+
+
+@pytest.mark.parametrize(("scheme", "tls", "ssl"), [("smtp+tls", True, False), ("smtp+ssl", False, True)])
+def test_the_address_of_the_mail_server_gives_its_login_and_encryption(settings, scheme, tls, ssl):
+    mail_to(settings, f"{scheme}://taraza:p%40ss@mail.example.test:2525")
+    mailer = mailers.default
+    assert (mailer.host, mailer.port) == ("mail.example.test", 2525)
+    assert (mailer.username, mailer.password, mailer.use_tls, mailer.use_ssl) == ("taraza", "p@ss", tls, ssl)
 
 
 def test_without_a_mail_server_nothing_is_queued(team):

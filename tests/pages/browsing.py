@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 @dataclass
 class Form:
-    browser: "Browser"
+    browser: Browser
     method: str
     action: str
     values: dict = field(default_factory=dict)  # every field's name, with what it would send

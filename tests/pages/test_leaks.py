@@ -45,7 +45,7 @@ def test_first_verdicts_reach_no_one_who_may_review_blind_whatever_their_roles(t
     known = AuditEvent.objects.latest("pk").pk
     team.judge_all(team.owner, blind_query, ["102", "103"])
     after = [everything_shown(browser, blind_query) for browser in browsers]
-    reviewer, superuser, owner = map(changed, before, after)
+    reviewer, superuser, owner = map(changed, before, after, strict=True)
     assert (reviewer, superuser) == (set(), set())
     assert len(owner) >= 4  # The same comparison does see verdicts where they are shown.
     assert "verdict.given" not in browsers[1].open(f"/admin/core/auditevent/{known + 1}/change/").text
@@ -72,4 +72,4 @@ def test_ranks_and_scores_of_a_pool_reach_nobody(team, completed):
     finally:
         triggers.install()
     after = [everything_shown(browser, fresh(completed)) for browser in browsers]
-    assert list(map(changed, before, after)) == [set()] * 3
+    assert list(map(changed, before, after, strict=True)) == [set()] * 3
