@@ -20,8 +20,12 @@ from evaluation.figures import measures
 BIN = Path(sys.executable).parent
 QUICKEST = ["nDCG@10"]  # For RR@k and Judged@k, ir_measures goes through the run again.
 HEADING = ["Task", "Taraza", "ir_measures", "Ratio", "Target", "CPU time, Taraza", "CPU time, ir_measures"]
+# Its own command reads a cut-off with `ast.Num`, which Python no longer has.
+IR_MEASURES = """import ast, ir_measures.__main__
+ir_measures.util._ast_to_value = ast.literal_eval
+ir_measures.__main__.main_cli()"""
 
-Command = Sequence[object]
+type Command = Sequence[object]
 
 
 class Timing(NamedTuple):
@@ -57,7 +61,7 @@ def score(
     ours, theirs = race(
         repeats,
         [BIN / "taraza", "score", *files, "--measures", ",".join(names)],
-        [BIN / "ir_measures", *files, *names],
+        [sys.executable, "-c", IR_MEASURES, *files, *names],
     )
     printed = {tuple(line.split()) for line in ours.output.splitlines()}
     if odd := [line for line in theirs.output.splitlines() if tuple(line.split()) not in printed]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from ipaddress import ip_address, ip_network
+from ipaddress import IPv4Address, ip_address, ip_network
 from typing import Any
 
 from django.conf import settings
@@ -32,7 +32,7 @@ def _subscriber(text: str) -> str:
         address = ip_address(text)
     except ValueError:
         return ""
-    if address.version == 4:
+    if isinstance(address, IPv4Address):
         return text
     return str(address.ipv4_mapped or ip_address(int(address) >> 64 << 64))
 

@@ -6,7 +6,7 @@ What is embedded is stored page by page, and the next job, resumed or not, embed
 """
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -113,7 +113,7 @@ def _searched() -> QuerySet[Fragment]:
 
 
 def _pages(
-    encoder: Encoder, batches: Iterable[list[int]], progress: jobs.Progress, total: int
+    encoder: Encoder, batches: Iterable[Sequence[int]], progress: jobs.Progress, total: int
 ) -> Iterator[stores.Page]:
     done = 0
     columns = ("edition", "edition__document", "article", "edition__document__status", *embeddings.COLUMNS)

@@ -23,7 +23,7 @@ def rerank(
     if not fused:
         return []
     encoder = loading.encoder(config["encoder"])
-    fragments = Fragment.objects.filter(pk__in=[match.fragment_id for match in fused])
+    fragments = Fragment.objects.filter(pk__in=[match.fragment_id for match in fused if match.fragment_id])
     rows = fragments.values_list("pk", "edition__language", "edition__document__status", *embeddings.COLUMNS)
     passages = {row[0]: Passage.of(*row[3:]) for row in rows}
     stored = embeddings.stored(encoder.fingerprint, passages.values())

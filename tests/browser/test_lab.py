@@ -12,7 +12,7 @@ from search.models import Fragment
 from tests.store import settle
 from tests.team import fresh
 
-MEASURES = [ir_measures.parse_measure(name) for name in ("R@10", "RR@10", "Judged@10")]
+MEASURES = [ir_measures.R @ 10, ir_measures.RR @ 10, ir_measures.Judged @ 10]
 THEFT, LABOUR = "112309", "230021083"
 ASKED = {
     "ru": ("сколько дней отпуска положено работнику в год", LABOUR),
