@@ -4,9 +4,9 @@ import json
 import os
 import re
 import secrets
+import shutil
 import subprocess
 import sys
-import venv
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -20,6 +20,7 @@ from benchmarks.job import JUDGES, VERDICTS, Given, Task
 from tests.stack import free_ports
 
 VERSION = "1.23.2"
+PYTHON = "3.13"  # the newest for which the numpy that it pins is built
 HOME = platformdirs.user_cache_path("taraza-bench") / f"label-studio-{VERSION}"
 OFFLINE = {
     "COLLECT_ANALYTICS": "false",
@@ -46,10 +47,14 @@ SCREEN = f"""<View>
 def install() -> None:
     if not (HOME / "bin" / "label-studio").exists():
         print(f"Installing Label Studio {VERSION} in {HOME}", file=sys.stderr)
-        venv.create(HOME, clear=True, with_pip=True)
+        shutil.rmtree(HOME, ignore_errors=True)  # what an install that was cut short has left
+        create = ["micromamba", "create", "--yes", "--quiet", "--override-channels", "--channel=conda-forge"]
+        subprocess.run(
+            [*create, f"--prefix={HOME}", f"python={PYTHON}", "pip"], check=True, stdout=sys.stderr
+        )
         pip = [HOME / "bin" / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         subprocess.run([*map(str, pip), f"label-studio=={VERSION}"], check=True, stdout=sys.stderr)
-    [views] = HOME.glob("lib/python*/site-packages/label_studio/core/views.py")
+    views = HOME / f"lib/python{PYTHON}/site-packages/label_studio/core/views.py"
     if NO_TIPS not in (source := views.read_text("utf-8")):
         before, after = source.split(TIPS)
         views.write_text(before + NO_TIPS + after, "utf-8")

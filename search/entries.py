@@ -27,7 +27,7 @@ class Head(NamedTuple):
 
 type Part = tuple[int, str, str, str, str]  # a fragment's id, article, section, heading and text
 type Name = tuple[int, int, str, int]  # its key, kind and language, and the act's id
-Batch = Sequence[tuple[Head, Sequence[Part]]]
+type Batch = Sequence[tuple[Head, Sequence[Part]]]
 
 
 @dataclass

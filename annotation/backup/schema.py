@@ -12,7 +12,7 @@ from django.db.models import CASCADE, Field, Model
 from core.errors import Refused
 
 type Step = tuple[str, str]  # a migration's app and name
-Table = type[Model]
+type Table = type[Model]
 
 # Derived or transient. A table whose rows are deleted with those of one of these is left out with it.
 LEFT_OUT = {"core.Derived", "sessions.Session", "search.ActName", "search.LexicalIndex", "search.VectorIndex"}

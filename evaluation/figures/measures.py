@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from core.errors import Refused
 
-Ranking = Sequence[str]  # distinct codes, best first
+type Ranking = Sequence[str]  # distinct codes, best first
 type Grades = Mapping[str, int]  # of every judged document; below zero means pooled but never judged
 
 LEADING = ("R@10", "RR@10")

@@ -15,7 +15,7 @@ EXACT_UP_TO = 14  # differing queries, whose 2**14 sign patterns are fewer than 
 # Fewer than six differing queries never give p < ALPHA, and eight expected give six with about POWER.
 FEWEST, FEWEST_EXPECTED = 6, 8
 
-Differences = NDArray[np.float64]
+type Differences = NDArray[np.float64]
 
 
 def randomisation(samples: Differences) -> list[float]:
