@@ -17,6 +17,7 @@ from django.db.models import (
     Value,
 )
 from django.db.models.functions import Cast, Coalesce, Concat
+from django.db.models.lookups import IsNull
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -105,7 +106,7 @@ def _queries(user: int) -> QuerySet[Query]:
     standing = Judgment.objects.filter(candidate=OuterRef("pk"), confirmed=True).exclude(verdict="")
     first, second = standing.filter(role=Judgment.Role.OWNER), standing.filter(role=Judgment.Role.REVIEWER)
     needs_second = (
-        Q(query__blind=True) | Q(disputed=True) | Exists(first.filter(verdict=Judgment.Verdict.RELEVANT))
+        Q(query__blind=True) | Q(disputed=True) | _any(first.filter(verdict=Judgment.Verdict.RELEVANT))
     )
     speakers = Comment.objects.filter(candidate=OuterRef("pk")).order_by("-pk").values("author")
     threads = pool.filter(disputed=True).alias(last_word=_first_or_zero(speakers))
@@ -115,10 +116,10 @@ def _queries(user: int) -> QuerySet[Query]:
         Query.objects.filter(to_write | to_take | to_review, slot__language__readers=user, set__members=user)
         .filter(state__in=[State.DRAFT, State.JUDGING, *REVIEWING])  # so that an index skips the finished
         .annotate(
-            unjudged=Exists(pool.filter(~Exists(first))),
-            unreviewed=Exists(pool.filter(needs_second, ~Exists(second))),
-            owners_turn=Exists(threads.exclude(last_word=OuterRef("slot__owner"))),
-            reviewers_turn=Exists(threads.filter(last_word=OuterRef("slot__owner"))),
+            unjudged=_any(pool.filter(~Exists(first))),
+            unreviewed=_any(pool.filter(needs_second, ~Exists(second))),
+            owners_turn=_any(threads.exclude(last_word=OuterRef("slot__owner"))),
+            reviewers_turn=_any(threads.filter(last_word=OuterRef("slot__owner"))),
             touched=_first_or_zero(touches),
         )
         .select_related("set", "slot__set")
@@ -137,6 +138,11 @@ def _open_slots(user: User) -> QuerySet[Slot]:
     return mine.select_related("set").order_by(assigned_first, "set_id", "number", "-language_id")[
         :SHOWN_SLOTS
     ]
+
+
+def _any(rows: QuerySet[Any, Any]) -> IsNull:
+    """For EXISTS, PostgreSQL may read the whole table once, forgetting that only a page of rows will ask."""
+    return IsNull(Subquery(rows.values("pk")[:1]), False)
 
 
 def _first_or_zero(ids: QuerySet[Any, Any]) -> Coalesce:

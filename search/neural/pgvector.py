@@ -88,8 +88,7 @@ def nearest(
     try:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(
-                f"SET LOCAL hnsw.ef_search = {effort}; SET LOCAL hnsw.iterative_scan = relaxed_order; "
-                "SET LOCAL jit = off"
+                f"SET LOCAL hnsw.ef_search = {effort}; SET LOCAL hnsw.iterative_scan = relaxed_order"
             )
             for closest in [*(exact if question.exact else approximate), windows()]:
                 # The planner overprices HNSW at this depth, and would read the whole table.

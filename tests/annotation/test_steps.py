@@ -93,7 +93,7 @@ def test_an_event_says_who_changed_what_from_what(team, completed):
 def test_a_change_whose_event_cannot_be_written_does_not_happen(team, completed):
     AuditChain.objects.filter(name="set:laws").update(length=0)
     before = everything()
-    with pytest.raises(IntegrityError, match="audit event|one_event_per_position"):
+    with pytest.raises(IntegrityError, match=r"audit event|one_event_per_position"):
         team.judge(team.owner, completed, "102", "relevant")
     assert everything() == before
 
