@@ -33,7 +33,9 @@ def measure(store: Store, data: Path, acts: int) -> list[Row]:
         *_import(store, generated.file(data, acts)),
         *_searches(store),
         *_changes(store, data),
-        _search_row("The same, after those imports", store.call("corpus_scale", "timed", 10)["rest"], store),
+        _search_row(
+            "Lexical search after those, p95", store.call("corpus_scale", "timed", 10)["rest"], store
+        ),
     ]
 
 
